@@ -1,0 +1,1 @@
+"""Times soundlaw beside the programs that it replaces. Run `python -m benchmarks --help`."""

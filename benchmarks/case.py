@@ -1,0 +1,69 @@
+"""What a benchmark declares, and how a process is timed."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+SCRIPTS = Path(__file__).parent / "peers"
+# Peers that are not packages lie here, each in a folder named after its repository.
+PEERS = Path(os.environ.get("SOUNDLAW_PEERS", "peers")).absolute()
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(command: Sequence[object], folder: Path) -> Usage:
+    """CPU seconds (user and system, children included), peak memory and standard output of a command."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{command} failed:\n{output.read()[-2000:]}{errors.read()[-2000:]}")
+        return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+
+
+def has_r_packages(*names: str) -> bool:
+    loads = ";".join(f"library({name})" for name in names)
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(["Rscript", "-e", loads], capture_output=True).returncode
+    )
+
+
+@dataclass(frozen=True)
+class Peer:
+    """`run(folder, settings)` gives CPU seconds and an answer; `agrees(tables, answer)` compares that with
+    our DataFrames. `stated` is the time that stands in when the peer is not installed or not run."""
+
+    name: str
+    against: Literal["command", "computation"] = "command"
+    installed: Callable[[], bool] = lambda: False
+    run: Callable[[Path, dict[str, Any]], tuple[float, Any]] | None = None
+    agrees: Callable[[dict[str, Any], Any], bool] | None = None
+    stated: float | None = None
+    goal: float | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    """`target` is a runner, an experiment, or `validate` (whose one setting is `path`). `settings(folder)`
+    writes the input files and gives plain settings. `computation(settings)` loads the inputs and gives
+    the call to time on its own."""
+
+    name: str
+    size: Literal["small", "usual", "tenfold"]
+    target: str
+    settings: Callable[[Path], dict[str, Any]] = lambda folder: {}
+    peer: Peer | None = None
+    computation: Callable[[dict[str, Any]], Callable[[], object]] | None = None

@@ -1,0 +1,82 @@
+"""Fit a MaxEnt grammar to tableaux.
+
+Finds the weights, each at least 0, that make the counts most probable, under a Gaussian prior if one is given.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from soundlaw.contract import EXACT, Context, Table, Tables
+from soundlaw.contract.constraints import PriorSettings
+from soundlaw.model.findings import Finding, listed
+
+REFERENCES = ("goldwater2003",)
+
+
+class Settings(PriorSettings):
+    pass
+
+
+TABLES = {
+    "weights": Table(
+        "Each constraint's weight. Only those with the status `estimated` have a standard error.",
+        keys=("constraint",),
+        values={"weight": 1e-4, "se": 1e-4, "status": EXACT},
+        shown=True,
+    ),
+    "predictions": Table(
+        "Each candidate's count, observed share, harmony (its weighted violations) and probability.",
+        keys=("input", "candidate"),
+        values={"count": 1e-9, "observed": 1e-9, "harmony": 1e-4, "probability": 1e-5},
+    ),
+    "summary": Table(
+        "The fit. The objective is minus the log-likelihood plus the prior's penalty.",
+        keys=(),
+        values={"log_likelihood": 1e-6, "objective": 1e-6, "r2": 1e-5, "tokens": 1e-9, "converged": EXACT},
+        shown=True,
+    ),
+}
+
+
+def check(settings: Settings) -> Iterator[Finding]:
+    yield from settings.check_prior()
+
+
+def run(settings: Settings, context: Context) -> Tables:
+    from soundlaw.methods.grammar import maxent
+    from soundlaw.methods.grammar.uncertainty import STATEMENTS, assess
+
+    tableaux, prior = settings.tableaux.value, settings.gaussian_prior()
+    design = maxent.Design.of(tableaux)
+    counts = design.pooled(tableaux.counts)
+    fit = maxent.fit(design, counts, prior)
+    errors, status = assess(design, counts, prior, fit.weights)
+    if not fit.converged:
+        context.warn(f"The fit did not converge in {fit.steps} steps, so the weights are not the best ones.")
+    for state, statement in STATEMENTS.items():
+        if names := [name for name, own in zip(tableaux.constraints, status, strict=True) if own == state]:
+            context.warn(statement.format(listed(names)))
+    predictions = maxent.predictions(tableaux, fit.weights)
+    return {
+        "weights": {
+            "constraint": tableaux.constraints,
+            "weight": fit.weights,
+            "se": errors,
+            "status": status,
+        },
+        "predictions": predictions,
+        "summary": {
+            "log_likelihood": fit.log_likelihood,
+            "objective": fit.objective,
+            "r2": maxent.r_squared(predictions["probability"], tableaux.shares),
+            "tokens": counts.sum(),
+            "converged": fit.converged,
+        },
+    }
+
+
+def figures(tables: dict[str, Any], axes: list[str]) -> Iterator[tuple[str, Any]]:
+    from soundlaw.report.figures import grammar
+
+    yield "weights", grammar.weights(tables["weights"], axes)
+    yield "fit", grammar.fit(tables["predictions"], axes)

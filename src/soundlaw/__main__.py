@@ -1,0 +1,5 @@
+import sys
+
+from soundlaw.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Manifests, specs, pinned files, sweeps, results, diffs and claims."""

@@ -1,0 +1,124 @@
+"""A file to read, with its reading options. Every byte that a reader sees comes through here."""
+
+import io
+import os
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import webencodings
+
+from soundlaw.model.errors import InputError
+from soundlaw.model.findings import Finding, Rule, has_errors
+from soundlaw.model.limits import Limit
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+UNREADABLE = Rule("file.unreadable", "error", "A file is missing, or cannot be opened.")
+OUTSIDE = Rule("file.outside", "error", "A path or link leads out of the folder that names it.")
+ENCODING = Rule("file.encoding", "error", "The bytes are not text in the stated encoding (by default UTF-8).")
+FILE_BYTES = Limit("file-bytes", 500_000_000, "bytes in one file, after unzipping")
+
+
+def shown(path: Path) -> str:
+    """A path as messages give it: relative when it lies below the working directory."""
+    absolute = Path(os.path.abspath(path))
+    return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
+
+
+@dataclass
+class Source:
+    """`root` is the folder that reading may not leave. `contents` holds what has been read, by path;
+    an entry put there beforehand stands in for a file."""
+
+    path: Path
+    root: Path | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    where: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    contents: dict[Path, bytes] = field(default_factory=dict)
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        self.name = self.name or shown(self.path)
+
+    def sibling(self, relative: str) -> "Source":
+        """A file that this one names. It shares the findings and the record of what was read."""
+        return Source(
+            Path(os.path.normpath(self.path.parent / relative)),
+            self.root or self.path.parent,
+            self.encoding,
+            findings=self.findings,
+            contents=self.contents,
+        )
+
+    def exists(self) -> bool:
+        return self.path in self.contents or os.path.isfile(self.path)
+
+    def read_bytes(self) -> bytes:
+        if self.path not in self.contents:
+            if self.root and not Path(os.path.realpath(self.path)).is_relative_to(self.root.resolve()):
+                message = f"The path leads outside {shown(self.root)}."
+                raise self.fail(OUTSIDE, message, remedy="Move the file into that folder.")
+            if not self.exists():
+                message = "This is a folder, not a file." if os.path.isdir(self.path) else "There is no such file."
+                raise self.fail(UNREADABLE, message, remedy="Check the path.")
+            try:
+                FILE_BYTES.check(self.path.stat().st_size)
+                self.contents[self.path] = self.path.read_bytes()
+            except OSError as error:
+                raise self.fail(UNREADABLE, f"{error.strerror}.") from error
+        return self.contents[self.path]
+
+    def decode(self, data: bytes) -> str:
+        """Text exactly as written, less its byte-order mark."""
+        label = self.encoding or "utf-8"
+        remedy = 'Save it as UTF-8, or name its encoding: --encoding windows-1252, or "encoding" in the manifest.'
+        try:
+            text: str = webencodings.decode(data, label, errors="strict")[0]
+        except LookupError as error:
+            remedy = "Use a name such as windows-1252, macintosh, gbk or utf-16le."
+            raise self.fail(ENCODING, f"{label!r} is not an encoding.", value=label, remedy=remedy) from error
+        except UnicodeDecodeError as error:
+            line = len((data[: error.start] + b".").splitlines())
+            raise self.fail(ENCODING, f"This is not {label} text.", line=line, remedy=remedy) from error
+        if "\0" in text:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise self.fail(ENCODING, f"This is not {label} text: it has a NUL.", line=line, remedy=remedy)
+        return text
+
+    def read_text(self) -> str:
+        """Text in NFC with LF line ends."""
+        text = self.decode(self.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+        return unicodedata.normalize("NFC", text)
+
+    def read_zip(self) -> "ZipFile":
+        """The file as an archive. `zipfile` inflates no member past the size that is checked here."""
+        import zipfile
+
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(self.read_bytes()))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise self.fail(UNREADABLE, f"The archive is damaged: {error}.", remedy="Save it again.") from error
+        FILE_BYTES.check(sum(member.file_size for member in archive.infolist()))
+        return archive
+
+    def report(self, rule: Rule, message: str, **place: Any) -> None:
+        """Record a finding and read on. `place` takes the keywords of `Rule.at`."""
+        self.findings.append(rule.at(self.name, message, **place))
+
+    def fail(self, rule: Rule, message: str, **place: Any) -> InputError:
+        """Record a finding after which reading cannot go on, and return the error to raise."""
+        self.report(rule, message, **place)
+        return InputError(self.findings)
+
+    def stop_on_errors(self) -> None:
+        if has_errors(self.findings):
+            raise InputError(self.findings)

@@ -1,0 +1,1 @@
+"""Constraint grammars, rules and their learners."""

@@ -1,0 +1,1 @@
+"""Strata and loans in a vocabulary."""

@@ -1,0 +1,1 @@
+"""Which strings of sounds a language allows."""

@@ -1,0 +1,1 @@
+"""The values that readers produce and methods consume."""

@@ -1,0 +1,1 @@
+"""Figures, one module per field. They are drawn from a result's tables alone."""

@@ -1,0 +1,83 @@
+"""Checks datasets, experiments and whole workspaces."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from soundlaw.catalogue.experiment import read_experiment
+from soundlaw.catalogue.inputs import Loader
+from soundlaw.catalogue.manifest import Dataset, read_dataset
+from soundlaw.catalogue.plan import make_plan
+from soundlaw.catalogue.workspace import MANIFEST, SPEC
+from soundlaw.contract.settings import ID
+from soundlaw.formats.json_file import Location, finding_at
+from soundlaw.formats.kinds import REFUSED
+from soundlaw.formats.source import OUTSIDE, shown
+from soundlaw.model.errors import InputError, SoundlawError, UnavailableError
+from soundlaw.model.findings import Finding, Rule
+
+NOT_CHECKED = Rule("not-checked", "warning", "A file is not on this machine, so it was not checked.")
+BAD_ID = Rule("folder.id", "error", "A folder's name is not an id: lower-case letters, digits, - and _.")
+LICENCE = Rule("dataset.licence", "error", "A licence is not an SPDX expression.")
+PIN = Rule("dataset.pin", "error", "A pinned file does not have its pinned hash.")
+
+
+def check_workspace(root: Path, loader: Loader) -> Iterator[Finding]:
+    for group, name, check in (
+        ("datasets", MANIFEST, check_dataset),
+        ("experiments", SPEC, check_experiment),
+    ):
+        for folder in sorted(path for path in (root / group).glob("[!.]*") if path.is_dir()):
+            if not folder.resolve().is_relative_to(root.resolve()):
+                yield OUTSIDE.at(
+                    shown(folder), f"The link leads outside {shown(root)}.", remedy="Move the folder here."
+                )
+                continue
+            if not re.fullmatch(ID, folder.name):
+                yield BAD_ID.at(shown(folder), f"{folder.name!r} is not an id.", remedy="Use a name such as kuo2024.")
+            yield from check(folder / name, loader)
+
+
+def check_dataset(path: Path, loader: Loader) -> Iterator[Finding]:
+    try:
+        dataset = read_dataset(path)
+    except InputError as error:
+        yield from error.findings
+        return
+    yield from _check_licence(dataset, ["licence"], dataset.manifest.licence)
+    for name, resource in dataset.manifest.resources.items():
+        place = ["resources", name]
+        if resource.upstream:
+            yield from _check_licence(dataset, [*place, "upstream", "licence"], resource.upstream.licence)
+        try:
+            yield from loader.load_resource(dataset, name).findings
+        except UnavailableError:
+            message = f"{dataset.id}:{name} was not checked, since it is not on this machine."
+            yield finding_at(dataset.source, NOT_CHECKED, place, message, "Run `soundlaw fetch`, or add --fetch.")
+        except SoundlawError as error:
+            yield finding_at(dataset.source, PIN, place, str(error))
+
+
+def _check_licence(dataset: Dataset, place: Location, licence: str) -> Iterator[Finding]:
+    from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
+
+    try:
+        if licence != "NOASSERTION":
+            canonicalize_license_expression(licence)
+    except InvalidLicenseExpression:
+        remedy = "Use an identifier from https://spdx.org/licenses, such as CC-BY-4.0."
+        yield finding_at(dataset.source, LICENCE, place, f"{licence!r} is not an SPDX licence.", remedy)
+
+
+def check_experiment(path: Path, loader: Loader) -> Iterator[Finding]:
+    try:
+        plan = make_plan(read_experiment(path), loader)
+    except InputError as error:
+        yield from error.findings
+    except SoundlawError as error:
+        yield REFUSED.at(shown(path), str(error))
+    else:
+        yield from plan.findings
+        if plan.unavailable:
+            message = f"The inputs were not checked against each other. {plan.unavailable[0]}"
+            yield plan.experiment.finding(NOT_CHECKED, ["settings"], message)

@@ -1,0 +1,8 @@
+"""`python validate.py [PATH...]` is `soundlaw validate [PATH...]`."""
+
+import sys
+
+from soundlaw.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["validate", *sys.argv[1:]]))
