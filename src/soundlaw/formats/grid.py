@@ -76,12 +76,11 @@ def _delimiter(text: str) -> str:
     best = max(split.values())
     if best * 2 < len(sample):
         return "\t"
-    # A title or a note may hold a comma, so a near tie goes to the earlier delimiter if it splits the header too.
-    return next(
-        delimiter
-        for delimiter in _DELIMITERS
-        if split[delimiter] == best or (split[delimiter] >= max(2, best - 2) and delimiter in sample[-1])
-    )
+    leader = max(_DELIMITERS, key=split.__getitem__)
+    if len({line.count(leader) for line in sample if leader in line}) == 1:
+        return leader
+    # Commas in a title and in decimals can outnumber the true delimiter's lines, but then they are uneven.
+    return next(delimiter for delimiter in _DELIMITERS if split[delimiter] >= min(best, max(2, best - 2)))
 
 
 def _read_workbook(source: Source, recognise: Callable[[Grid], bool]) -> Grid:
@@ -97,7 +96,7 @@ def _read_workbook(source: Source, recognise: Callable[[Grid], bool]) -> Grid:
             raise source.fail(SHEET, f"There is no sheet {source.sheet!r}.", value=source.sheet, remedy=remedy)
         grids = {}
         for name in book.sheet_names if source.sheet is None else [names[source.sheet.casefold()]]:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             first = sheet.start[0] + 1 if sheet.start else 1
             records = [[_cell_text(cell) for cell in row] for row in sheet.to_python()]
             grids[name] = _grid(records, list(range(first, first + len(records))), None)
