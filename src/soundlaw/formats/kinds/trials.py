@@ -1,0 +1,64 @@
+"""One row per trial: the response, the predictors, and the participant, item or other groupings.
+
+The columns may have any names, since the formula says which is which. A column whose cells are all numbers is
+numeric, and any other is a factor. An empty cell or `NA` is missing. For aggregated data, give two columns of
+counts and write the response as `cbind(right, wrong)`.
+"""
+
+from collections import Counter
+
+from soundlaw.formats.numbers import Numbers, is_number
+from soundlaw.formats.schema import Schema
+from soundlaw.formats.source import Source
+from soundlaw.formats.table import read_table
+from soundlaw.model.columns import Columns
+from soundlaw.model.findings import Rule
+from soundlaw.model.trials import Trials
+
+NOT_NUMBER = Rule("trials.not-number", "error", "A predictor is mostly numbers, but one of its cells is not.")
+
+EXAMPLE = ("trials.csv", "participant,item,type,correct\np1,i1,plain,1\np1,i2,ejective,0\np2,i1,plain,1\n")
+OPTIONS = {"missing": "The text that marks a missing value, in place of NA."}
+SCHEMA = Schema(())
+
+# In a column of numbers, these can only be missing values.
+_NO_NUMBER = {"na", "nan", "n/a", "#n/a"}
+
+
+def read(source: Source) -> Trials:
+    records = read_table(source, SCHEMA)
+    missing = {"", str(source.options.get("missing", "NA"))}
+    trials = Trials({}, {}, {}, records.lines)
+    numeric = {}
+    for header, cells in records.extra.items():
+        counts = Counter(cells)
+        filled = [text for text in counts if text not in missing and text.casefold() not in _NO_NUMBER]
+        absent = missing
+        if 2 * sum(counts[text] for text in filled if is_number(text)) > sum(counts[text] for text in filled):
+            numeric[header], absent = filled, counts.keys() - filled
+        trials.cells[header] = [None if text in absent else text for text in cells]
+    numbers = Numbers((text for texts in numeric.values() for text in texts), records.delimiter, source.decimal)
+    for header, texts in numeric.items():
+        values: dict[str | None, float | None] = {None: None}
+        for text in texts:
+            try:
+                values[text] = numbers.read(text)
+            except ValueError as error:
+                message, remedy = error.args
+                remedy += f" If the values are categories, write factor({header}) in the formula."
+                line = records.lines[records.extra[header].index(text)]
+                place = {"line": line, "column": header, "value": text, "remedy": remedy}
+                trials.doubts[header] = NOT_NUMBER.at(source.name, message, **place)
+                break
+        else:
+            trials.numbers[header] = [values[text] for text in trials.cells[header]]
+    return trials
+
+
+def tabulate(trials: Trials) -> Columns:
+    whole = {
+        header: [None if value is None else int(value) for value in values]
+        for header, values in trials.numbers.items()
+        if all(value is None or value.is_integer() for value in values)
+    }
+    return {**trials.cells, **trials.numbers, **whole}
