@@ -33,6 +33,7 @@ class Loaded:
     file: str
     findings: list[Finding]
     files: dict[str, bytes]
+    source: Source
     dataset: Dataset | None = None
     resource: Resource | None = None
 
@@ -88,11 +89,12 @@ class Loader:
         if resource.upstream:
             path = pins.fetch(resource.upstream, offline=self.offline)
             root = pins.cache_folder() / pins.pinned_folder(resource.upstream)
+            pinned = frozenset({path, *(root / companion for companion in resource.upstream.companions)})
         else:
-            path, root = dataset.folder / str(resource.path), dataset.folder
+            path, root, pinned = dataset.folder / str(resource.path), dataset.folder, None
         key = f"{dataset.folder} {name} {options!r}"
         if key not in self._read:
-            self._read[key] = load_source(resource.kind, Source(path, root, **options))
+            self._read[key] = load_source(resource.kind, Source(path, root, pinned=pinned, **options))
             self._read[key].dataset, self._read[key].resource = dataset, resource
         return self._read[key]
 
@@ -114,4 +116,4 @@ def load_source(kind: str, source: Source) -> Loaded:
     paths = sorted(contents, key=lambda path: path != os.path.abspath(source.path))
     folder = os.path.commonpath([os.path.dirname(path) for path in paths] or ["."])
     files = {Path(path).relative_to(folder).as_posix(): contents[path] for path in paths}
-    return Loaded(kind, value, source.name, findings, files)
+    return Loaded(kind, value, source.name, findings, files, source)

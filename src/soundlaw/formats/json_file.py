@@ -20,8 +20,8 @@ Model = TypeVar("Model", bound="BaseModel")
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
-def read_json(source: Source) -> Any:
-    text = source.read_text()
+def read_json(source: Source, exact_text: str | None = None) -> Any:
+    text = source.read_text() if exact_text is None else exact_text
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}

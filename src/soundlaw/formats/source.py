@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 UNREADABLE = Rule("file.unreadable", "error", "A file is missing, or cannot be opened.")
 OUTSIDE = Rule("file.outside", "error", "A path or link leads out of the folder that names it.")
 ENCODING = Rule("file.encoding", "error", "The bytes are not text in the stated encoding (by default UTF-8).")
+NOT_CHECKED = Rule("not-checked", "warning", "A file is not on this machine, so it was not checked.")
 FILE_BYTES = Limit("file-bytes", 500_000_000, "bytes in one file, after unzipping")
 
 
@@ -32,7 +33,7 @@ def shown(path: Path) -> str:
 @dataclass
 class Source:
     """`root` is the folder that reading may not leave. `contents` holds what has been read, by path;
-    an entry put there beforehand stands in for a file."""
+    an entry put there beforehand stands in for a file. `pinned` lists the files that a manifest pins with this one."""
 
     path: Path
     root: Path | None = None
@@ -45,6 +46,7 @@ class Source:
     findings: list[Finding] = field(default_factory=list)
     contents: dict[Path, bytes] = field(default_factory=dict)
     name: str = ""
+    pinned: frozenset[Path] | None = None
 
     def __post_init__(self) -> None:
         self.name = self.name or shown(self.path)
@@ -57,7 +59,13 @@ class Source:
             self.encoding,
             findings=self.findings,
             contents=self.contents,
+            pinned=self.pinned,
         )
+
+    @property
+    def is_left_out(self) -> bool:
+        """The file is no part of the pin, even if the cache has it from another dataset."""
+        return self.pinned is not None and self.path not in self.pinned
 
     def exists(self) -> bool:
         return self.path in self.contents or os.path.isfile(self.path)

@@ -61,7 +61,7 @@ def records_of(grid: Grid, source: Source, schema: Schema) -> Records:
     elif _lacks_header(grid.rows[0], schema):
         header, start = list(schema.headerless), 0
     else:
-        top = _widest_row(grid)
+        top = widest_row(grid)
         header, start = grid.rows[top], top + 1
     line = grid.lines[top or 0]
     places = column_places(header, source, schema.columns, line)
@@ -232,13 +232,13 @@ def _header_row(grid: Grid, source: Source, schema: Schema) -> int | None:
     """The row that names the required columns; titles and notes may stand above it."""
     required = {column.name for column in schema.columns if column.required}
     if not required:
-        return _widest_row(grid)
+        return widest_row(grid)
     found = [find_columns(row, source, schema.columns) for row in grid.rows[:HEADER_ROWS]]
     fitting = [top for top, places in enumerate(found) if required <= places.keys()]
     return max(fitting, key=lambda top: len(found[top]), default=None)
 
 
-def _widest_row(grid: Grid) -> int:
+def widest_row(grid: Grid) -> int:
     """The first row that reaches the table's right edge with few gaps, which a title does not."""
     rows = grid.rows[:HEADER_ROWS]
     used = {place for row in rows for place, cell in enumerate(row) if cell}

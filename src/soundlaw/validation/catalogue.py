@@ -12,11 +12,10 @@ from soundlaw.catalogue.workspace import MANIFEST, SPEC
 from soundlaw.contract.settings import ID
 from soundlaw.formats.json_file import Location, finding_at
 from soundlaw.formats.kinds import REFUSED
-from soundlaw.formats.source import OUTSIDE, shown
+from soundlaw.formats.source import NOT_CHECKED, OUTSIDE, shown
 from soundlaw.model.errors import InputError, SoundlawError, UnavailableError
 from soundlaw.model.findings import Finding, Rule
 
-NOT_CHECKED = Rule("not-checked", "warning", "A file is not on this machine, so it was not checked.")
 BAD_ID = Rule("folder.id", "error", "A folder's name is not an id: lower-case letters, digits, - and _.")
 LICENCE = Rule("dataset.licence", "error", "A licence is not an SPDX expression.")
 PIN = Rule("dataset.pin", "error", "A pinned file does not have its pinned hash.")

@@ -1,0 +1,243 @@
+"""A CLDF Wordlist as a `Wordlist`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from soundlaw.formats.cldf.keys import check_foreign_key, check_primary_key
+from soundlaw.formats.cldf.metadata import Column, Metadata, read_metadata
+from soundlaw.formats.cldf.table import Table, paused_collector, read_table
+from soundlaw.formats.grid import EMPTY
+from soundlaw.formats.schema import header_key
+from soundlaw.formats.source import Source
+from soundlaw.formats.table import BAD_CELL, MISSING_COLUMN
+from soundlaw.formats.word_rows import FIELDS, SCHEMA, field_headers, forms_of
+from soundlaw.model.columns import matching_rows
+from soundlaw.model.errors import InputError
+from soundlaw.model.findings import Rule, nearest
+from soundlaw.model.wordlist import Concepts, Forms, Languages, TextColumns, Wordlist
+
+NO_FORMS = Rule("wordlist.no-forms", "error", "A CLDF dataset has no FormTable, or its file is not at hand.")
+
+_TERMS = {
+    "id": "id",
+    "language": "languageReference",
+    "concept": "parameterReference",
+    "form": "form",
+    "value": "value",
+    "segments": "segments",
+    "cognates": "cognatesetReference",
+}
+_NEEDED = ("id", "languageReference", "parameterReference", "form", "formReference", "targetFormReference")
+
+
+def read_cldf_wordlist(source: Source) -> Wordlist:
+    with paused_collector():
+        metadata = read_metadata(source)
+        table = _read(metadata, "FormTable")
+        if table is None:
+            raise source.fail(NO_FORMS, "There is no FormTable to read.", remedy="Give a CLDF Wordlist with its forms.")
+        judgements = _read_judgements(metadata, table, source)
+        headers = _headers(table, source, has_judgements=judgements is not None)
+        others = {name: _texts(table, name) for name in table.cells}
+        texts = {role: _items(table, header, role) for role, header in headers.items()}
+        others = {name: cells for name, cells in others.items() if name not in headers.values()}
+        forms = forms_of(texts, headers, others, table.lines, table.file)
+        forms = _with_borrowings(_with_judgements(forms, judgements), metadata, table)
+        ids, lists, columns = _described(metadata, "LanguageTable", table, headers["language"], ("glottocode",))
+        languages = Languages(ids, *lists, columns=columns)
+        terms = ("concepticonReference", "concepticonGloss")
+        ids, lists, columns = _described(metadata, "ParameterTable", table, headers["concept"], terms, forms.concepts)
+        concepts = Concepts(ids, *lists, columns=columns)
+        source.stop_on_errors()
+        wordlist = Wordlist(
+            forms, languages, concepts, table.file.name, field_headers(headers), FurtherTables(metadata)
+        )
+        return _selected(wordlist, table, source)
+
+
+def _read(metadata: Metadata, component: str) -> Table | None:
+    schema = metadata.component(component)
+    if schema is None:
+        return None
+    table = read_table(metadata, schema, [c for c in schema.columns if c.role in _NEEDED], normalise=True)
+    metadata.files.metadata.stop_on_errors()
+    if table and component != "CognateTable" and (key := table.role("id")):
+        check_primary_key(table, [key])
+    return table
+
+
+def _texts(table: Table, name: str) -> list[str]:
+    column = table.schema.named(name)
+    return table.texts(column) if column else list(table.cells[name])
+
+
+def _items(table: Table, name: str, role: str) -> list[str]:
+    """A column spelt as a spreadsheet would have it, whatever its separator or its words for true and false."""
+    texts, column = _texts(table, name), table.schema.named(name)
+    if column and column.separator not in (None, " "):
+        joint = {"segments": " + " if "+" in column.separator else " ", "cognates": ",", "partial_cognates": " "}
+        if role in joint:
+            return [joint[role].join(text.split(column.separator)) for text in texts]
+        if role == "concept":
+            return [text.partition(column.separator)[0] for text in texts]
+    if column and column.base == "boolean" and column.datatype.format:
+        spelt = dict(zip(str(column.datatype.format).split("|"), ("true", "false"), strict=False))
+        return [spelt.get(text, text) for text in texts]
+    return texts
+
+
+def _headers(table: Table, source: Source, has_judgements: bool) -> dict[str, str]:
+    """The column for each role: the user's choice, else the ontology's term, else a filled column's header."""
+    headers = {role: column.name for role, term in _TERMS.items() if (column := table.role(term))}
+    by_header = ("loan",) if has_judgements else ("loan", "cognates", "partial_cognates")
+    for column in SCHEMA.columns:
+        if column.name in ("segments", "value", *by_header) and column.name not in headers:
+            for key in map(header_key, (column.name, *column.aliases)):
+                for name, cells in table.cells.items():
+                    if header_key(name) == key and any(cells):
+                        headers.setdefault(column.name, name)
+    for role, given in source.columns.items():
+        if role not in FIELDS:
+            raise table.file.fail(MISSING_COLUMN, f"This table has no role {role!r}.", remedy=nearest(role, FIELDS))
+        headers[role] = _named(table, given)
+    for role in ("id", "language", "concept", "form"):
+        if role not in headers:
+            remedy = f"Give a column the term {_TERMS[role]}, or say which it is: --column {role}=HEADER."
+            raise table.file.fail(MISSING_COLUMN, f"No column holds the {role}.", line=1, remedy=remedy)
+    for role in {"language", "form"} - source.columns.keys():
+        empty = [row for row, text in enumerate(_texts(table, headers[role])) if not text]
+        table.report_rows(BAD_CELL, headers[role], empty, "The cell is empty.", "Fill it in, or remove the row.")
+    return headers
+
+
+def _named(table: Table, given: str) -> str:
+    for name in [given] if given in table.cells else table.cells:
+        if header_key(name) == header_key(given):
+            return name
+    raise table.file.fail(MISSING_COLUMN, f"There is no column {given!r}.", line=1, remedy=nearest(given, table.cells))
+
+
+def _refer(table: Table, column: Column | None, target: Table) -> None:
+    if column and (key := target.role("id")):
+        check_foreign_key(table, [column], target, [key])
+
+
+def _read_judgements(metadata: Metadata, forms: Table, source: Source) -> Table | None:
+    """The CognateTable, if it has rows and the user names no column in its place."""
+    if source.columns.keys() & {"cognates", "partial_cognates"}:
+        return None
+    table = _read(metadata, "CognateTable")
+    if table:
+        _refer(table, table.role("formReference"), forms)
+    return table if table and table.lines else None
+
+
+def _with_judgements(forms: Forms, table: Table | None) -> Forms:
+    """A judgement on a slice or a morpheme is partial cognacy; any other is on the whole word."""
+    if table is None:
+        return forms
+    by_header = (name for name in table.cells if header_key(name) in ("segmentslice", "morphemeindex"))
+    sliced = column.name if (column := table.role("segmentSlice")) else next(by_header, None)
+    slices = _texts(table, sliced) if sliced else table.texts(None)
+    starts = {text: int(start[0]) for text in set(slices) if (start := re.search(r"\d{1,9}", text))}
+    whole: dict[str, tuple[str, ...]] = {}
+    parts: dict[str, list[tuple[int, str]]] = {}
+    references = (table.texts(table.role(term)) for term in ("formReference", "cognatesetReference"))
+    for form, name, part in zip(*references, slices, strict=True):
+        if name and part in starts:
+            parts.setdefault(form, []).append((starts[part], name))
+        elif name and name not in whole.get(form, ()):
+            whole[form] = (*whole.get(form, ()), name)
+    partial = {form: tuple(name for _, name in sorted(sets)) for form, sets in parts.items()}
+    return replace(
+        forms,
+        cognates=[whole.get(key, own) for key, own in zip(forms.ids, forms.cognates, strict=True)],
+        partial_cognates=[partial.get(key, ()) for key in forms.ids],
+    )
+
+
+def _with_borrowings(forms: Forms, metadata: Metadata, table: Table) -> Forms:
+    """The BorrowingTable speaks where the loan column is silent, since it may list doubtful loans too."""
+    borrowings = _read(metadata, "BorrowingTable")
+    if borrowings is None:
+        return forms
+    _refer(borrowings, borrowings.role("targetFormReference"), table)
+    borrowed = set(borrowings.texts(borrowings.role("targetFormReference")))
+    flags = zip(forms.ids, forms.loans, strict=True)
+    return replace(forms, loans=[True if loan is None and key in borrowed else loan for key, loan in flags])
+
+
+def _described(
+    metadata: Metadata, component: str, forms: Table, header: str, terms: Sequence[str], used: Sequence[str] = ()
+) -> tuple[list[str], list[list[str]], TextColumns]:
+    """The ids of the languages or concepts; their names and a list for each term; and their other columns."""
+    table = _read(metadata, component)
+    ids, lists, others = [], [list[str]() for _ in range(1 + len(terms))], {}
+    if table and (key := table.role("id")):
+        if (column := forms.schema.named(header)) and (column.role or "").endswith("Reference"):
+            _refer(forms, column, table)
+        by_header = {header_key(name): name for name in table.cells}
+        spelt = {"concepticonReference": "concepticonid"}
+        names = [
+            found.name if (found := table.role(term)) else by_header.get(spelt.get(term, term.lower()))
+            for term in ("name", *terms)
+        ]
+        ids, lists = table.texts(key), [_texts(table, name) if name else table.texts(None) for name in names]
+        others = {name: _texts(table, name) for name in table.cells if name not in (key.name, *names)}
+    known = set(ids)
+    added = [key for key in dict.fromkeys(used or _texts(forms, header)) if key not in known]
+    for cells in (*lists, *others.values()):
+        cells += [""] * len(added)
+    ids = ids + added
+    lists[0] = [name or key for name, key in zip(lists[0], ids, strict=True)]
+    return ids, lists, others
+
+
+def _selected(wordlist: Wordlist, table: Table, source: Source) -> Wordlist:
+    """The forms that the `where` option keeps, and that have a word in the column that the user chose."""
+    rows = [row for row, form in enumerate(wordlist.forms.forms) if form]
+    for name, wanted in source.where.items():
+        values = _texts(table, _named(table, name))
+        rows = sorted(set(rows).intersection(matching_rows({name: values}, {name: wanted})))
+        if not rows:
+            raise table.file.fail(EMPTY, f"No row has {wanted!r}.", column=name, remedy=nearest(str(wanted), values))
+    if not rows:
+        raise table.file.fail(EMPTY, "There are no words.", line=1, remedy="Add rows.")
+    return wordlist if len(rows) == len(wordlist.forms) else wordlist.take(rows)
+
+
+class FurtherTables(Mapping[str, TextColumns]):
+    """The local tables that the wordlist does not wholly hold. Their bytes are read at once, so that a result keeps
+    them, and are parsed when asked for. It holds no csvw object, so that it can go to another process."""
+
+    def __init__(self, metadata: Metadata) -> None:
+        origin = metadata.files.metadata
+        self._urls: list[str] = []
+        for schema in metadata.tables:
+            if schema.component not in ("FormTable", "LanguageTable", "ParameterTable"):
+                with suppress(InputError):
+                    if replace(metadata.files, metadata=replace(origin, findings=[])).open(schema.url):
+                        self._urls.append(schema.url)
+        self._origin = replace(origin, findings=[])
+        self._parsed: dict[str, TextColumns] = {}
+
+    def __getitem__(self, url: str) -> TextColumns:
+        if url not in self._urls:
+            raise KeyError(url)
+        if url not in self._parsed:
+            metadata = read_metadata(source := replace(self._origin, findings=[]))
+            table = read_table(metadata, next(s for s in metadata.tables if s.url == url), normalise=True)
+            source.stop_on_errors()
+            self._parsed[url] = {name: _texts(table, name) for name in table.cells} if table else {}
+        return self._parsed[url]
+
+    def __contains__(self, url: object) -> bool:
+        return url in self._urls
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._urls)
+
+    def __len__(self) -> int:
+        return len(self._urls)
