@@ -1,0 +1,1 @@
+"""Scripts for maintaining the repository. They are not installed."""
