@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,15 +24,13 @@ class Usage:
 
 def timed(command: Sequence[object], folder: Path) -> Usage:
     """CPU seconds (user and system, children included), peak memory and standard output of a command."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{command} failed:\n{output.read()[-2000:]}{errors.read()[-2000:]}")
-        return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+    with tempfile.NamedTemporaryFile("r") as usage:
+        launcher = [sys.executable, "-S", Path(__file__).with_name("usage.py"), usage.name]
+        ran = subprocess.run(list(map(str, [*launcher, *command])), cwd=folder, capture_output=True, text=True)
+        if ran.returncode:
+            raise RuntimeError(f"{command} failed:\n{ran.stdout[-2000:]}{ran.stderr[-2000:]}")
+        seconds, kilobytes = map(float, usage.read().split())
+    return Usage(seconds, kilobytes / 1024, ran.stdout)
 
 
 def has_r_packages(*names: str) -> bool:
