@@ -92,6 +92,14 @@ class Manifest(Strict):
     resources: Annotated[dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")], Resource], Field(min_length=1)]
     """The dataset's files, by the name that follows the colon in `dataset:resource`."""
 
+    @property
+    def version_number(self) -> tuple[int, ...]:
+        return (*map(int, self.version.split(".")), 0, 0)[:3]
+
+    @property
+    def next_version(self) -> str:
+        return f"{self.version_number[0]}.{self.version_number[1] + 1}.0"
+
 
 @dataclass(frozen=True)
 class Dataset:

@@ -20,12 +20,15 @@ class Finding:
     value: str | None = None
     remedy: str | None = None
 
-    def __str__(self) -> str:
-        place = self.file + (f":{self.line}" if self.line else "")
+    @property
+    def text(self) -> str:
         column = f"column {self.column}: " if self.column else ""
         repeats = f" ({self.count:,} times)" if self.count > 1 else ""
         remedy = f" {self.remedy}" if self.remedy else ""
-        return f"{place}: {self.severity} [{self.rule}] {column}{self.message}{repeats}{remedy}"
+        return f"{column}{self.message}{repeats}{remedy}"
+
+    def __str__(self) -> str:
+        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.severity} [{self.rule}] {self.text}"
 
 
 @dataclass(frozen=True)
