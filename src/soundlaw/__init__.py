@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from soundlaw.version import __version__
 
 if TYPE_CHECKING:
-    from soundlaw.api import Result, SoundlawError, load, run, schema, validate
+    from soundlaw.api import Result, SoundlawError, diff, load, run, schema, validate, write_reports
 
-__all__ = ["Result", "SoundlawError", "__version__", "load", "run", "schema", "validate"]
+__all__ = ["Result", "SoundlawError", "__version__", "diff", "load", "run", "schema", "validate", "write_reports"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,30 +1,26 @@
-"""A finished run, and the result folder that holds it."""
+"""A finished run."""
 
-import platform
-import sys
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from soundlaw.catalogue.claims import Judgement
 from soundlaw.catalogue.diff import Difference
-from soundlaw.catalogue.inputs import input_key
+from soundlaw.catalogue.inputs import Loaded, input_key
 from soundlaw.catalogue.plan import Plan
 from soundlaw.catalogue.spec import Spec
-from soundlaw.catalogue.store import RECORD, check_free, own_files, sha256, write_files
-from soundlaw.catalogue.workspace import SPEC
+from soundlaw.catalogue.sweep import Failure
 from soundlaw.contract import Input
-from soundlaw.formats.json_file import write_json
-from soundlaw.formats.table import write_csv
 from soundlaw.model.columns import Columns
-from soundlaw.version import __version__
-
-_LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "xgboost", "numba", "jax", "glmm", "pycldf", "panphon")
 
 
 @dataclass
 class Outcome:
-    """`spec` reruns it, given `local_files` beside it. `differences` is None when nothing was compared."""
+    """`spec` reruns it, given `local_files` beside it. `differences` is None when nothing was compared.
+
+    `as_specified` says that it ran a spec file unchanged. `loaded` has the inputs that are at hand, by their
+    place in `inputs`. `folder` is where a stored result was opened from.
+    """
 
     id: str
     spec: Spec
@@ -37,6 +33,12 @@ class Outcome:
     versions: dict[str, str]
     started: str
     seconds: float
+    as_specified: bool = False
+    cells: int = 1
+    reused: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    loaded: dict[int, Loaded] = field(default_factory=dict)
+    folder: Path | None = None
 
     @property
     def axes(self) -> list[str]:
@@ -44,17 +46,12 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
-        """Nothing differs from the stored tables, and every claim has its recorded verdict."""
-        return not self.differences and not any(judgement.changed for judgement in self.claims)
+        """No cell failed, nothing differs from the stored tables, and every claim has its recorded verdict."""
+        return not (self.failures or self.differences or any(judgement.changed for judgement in self.claims))
 
 
-def versions() -> dict[str, str]:
-    used = {name: str(getattr(sys.modules[name], "__version__", "")) for name in _LIBRARIES if name in sys.modules}
-    return {"soundlaw": __version__, "python": platform.python_version(), **used}
-
-
-def portable(plan: Plan) -> tuple[Spec, list[dict[str, Any]], dict[str, bytes]]:
-    """The spec with its local files moved under `inputs/`, a record of each input, and those files."""
+def portable(plan: Plan) -> tuple[Spec, dict[str, dict[str, Any]], dict[str, bytes]]:
+    """The spec with its local files moved under `inputs/`, a record of each input by its key, and those files."""
     spec = plan.experiment.spec.plain()
     spec.pop("compare", None)
     kinds = plan.runner.settings.kinds()
@@ -91,44 +88,4 @@ def portable(plan: Plan) -> tuple[Spec, list[dict[str, Any]], dict[str, bytes]]:
             # Labels give the cells their seeds, so they must outlive the move.
             labels = dict.fromkeys(str(cell.labels[axis]) for cell in plan.cells)
             spec["sweep"][axis] = {k: {axis: moved(axis, v)} for k, v in zip(labels, levels, strict=True)}
-    return Spec.model_validate(spec | {"datasets": plan.dataset_versions}), list(records.values()), files
-
-
-def save(outcome: Outcome, folder: Path, extras: dict[str, bytes]) -> None:
-    """Write the result folder, with `extras` such as figures, in place of an earlier result there."""
-    files = {f"{name}.csv": write_csv(table) for name, table in outcome.columns.items()}
-    files |= {SPEC: write_json(outcome.spec.plain()), **outcome.local_files, **extras}
-    own = own_files(folder)
-    # A file of the user's that already has these bytes, such as an input, stays theirs.
-    theirs = {
-        n for n, data in files.items() if n not in own and (folder / n).is_file() and (folder / n).read_bytes() == data
-    }
-    files = {name: data for name, data in files.items() if name not in theirs}
-    check_free(folder, [*files, RECORD])
-    files[RECORD] = write_json(_record(outcome) | {"files": {name: sha256(data) for name, data in files.items()}})
-    write_files(folder, files, remove=own - files.keys())
-
-
-def _record(outcome: Outcome) -> dict[str, Any]:
-    return {
-        "format": 1,
-        "id": outcome.id,
-        "runner": outcome.spec.runner,
-        "versions": outcome.versions,
-        "seed": outcome.spec.seed,
-        "started": outcome.started,
-        "seconds": round(outcome.seconds, 3),
-        "inputs": outcome.inputs,
-        "warnings": outcome.warnings,
-        "tables": {name: {c: _type(values) for c, values in table.items()} for name, table in outcome.columns.items()},
-        "differences": None if outcome.differences is None else list(map(asdict, outcome.differences)),
-        "claims": [{"says": j.claim.says, "verdict": j.verdict, "found": j.found} for j in outcome.claims],
-    }
-
-
-def _type(values: list[Any]) -> str:
-    """Recorded so that reading the CSV back needs no guess."""
-    types = set(map(type, values)) - {type(None)}
-    if types in ({bool}, {int}):
-        return "boolean" if bool in types else "integer"
-    return "number" if types <= {int, float} else "text"
+    return Spec.model_validate(spec | {"datasets": plan.dataset_versions}), records, files

@@ -85,7 +85,7 @@ def make_plan(experiment: Experiment, loader: Loader) -> Plan:
 
 def expand(experiment: Experiment, runner: Runner) -> list[Cell]:
     spec = experiment.spec
-    axes = {axis: _levels(axis, levels) for axis, levels in spec.sweep.items()}
+    axes = {axis: levels_of(axis, levels) for axis, levels in spec.sweep.items()}
     CELLS.check(math.prod(map(len, axes.values())))
     findings = [*_check_axes(experiment, runner, axes), *_check_names(experiment, runner, axes)]
     wrong: dict[tuple[str, str | None], Location] = {}
@@ -109,7 +109,7 @@ def expand(experiment: Experiment, runner: Runner) -> list[Cell]:
 Levels = list[tuple[Value, dict[str, Any]]]
 
 
-def _levels(axis: str, levels: list[Any] | dict[str, dict[str, Any]]) -> Levels:
+def levels_of(axis: str, levels: list[Any] | dict[str, dict[str, Any]]) -> Levels:
     if isinstance(levels, dict):
         return list(levels.items())
     return [(json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else v, {axis: v}) for v in levels]

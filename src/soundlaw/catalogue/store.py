@@ -42,9 +42,13 @@ def write_files(folder: Path, files: Mapping[str, bytes], remove: Iterable[str] 
             for name in files:
                 os.replace(staging / name, folder / name)
     except OSError as error:
-        raise SoundlawError(f"{shown(folder)} could not be written: {error.strerror}.") from error
+        raise unwritable(folder, error) from error
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def unwritable(folder: Path, error: OSError) -> SoundlawError:
+    return SoundlawError(f"{shown(folder)} could not be written: {error.strerror}.")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from soundlaw.catalogue.modules import summaries
 from soundlaw.catalogue.runners import runner_summaries
+from soundlaw.catalogue.threads import limit_from_start
 from soundlaw.cli.text import say
 from soundlaw.model.errors import SoundlawError, UsageError
 from soundlaw.model.findings import nearest
@@ -18,8 +19,7 @@ from soundlaw.version import __version__
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit 0: all well. 1: an error in the data, a difference or a changed verdict. 2: wrong usage."""
-    # Our matrices are small: a pool of BLAS threads costs more to start than it saves.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    limit_from_start()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -66,7 +66,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 # Commands whose paths may stand between options; argparse cannot allow that beside subcommands.
-_FLAT = ("run", "validate", "fetch")
+_FLAT = ("run", "validate", "fetch", "report")
 
 
 def _overview(commands: dict[str, str]) -> str:

@@ -37,8 +37,10 @@ def run_runner(name: str, parser: argparse.ArgumentParser, rest: list[str]) -> i
 
     experiment = one_off(name, given_settings(arguments, runner.settings))
     folder = running.result_folder(arguments, experiment)
-    outcome = running.new_batch(arguments).run(experiment)
+    with running.new_batch(arguments) as batch:
+        outcome = batch.run(experiment, folder)
     summary.show_tables(outcome)
+    summary.show_cells(outcome, resumed=arguments.resume)
     summary.show_warnings(outcome)
     running.write_result(outcome, folder, arguments)
     if folder is None:

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from soundlaw.cli.text import say
+from soundlaw.report.export import FORMATS
 
 if TYPE_CHECKING:
+    from soundlaw.catalogue.cell import Progress
     from soundlaw.catalogue.experiment import Experiment
     from soundlaw.catalogue.outcome import Outcome
     from soundlaw.catalogue.rerun import Batch
-    from soundlaw.catalogue.sweep import Progress
 
 QUIET_SECONDS = 0.7
+RESULTS = Path("results")
 
 
 def _jobs(text: str) -> int:
@@ -28,41 +30,65 @@ def _jobs(text: str) -> int:
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("running and output")
     group.add_argument("--out", type=Path, metavar="DIR", help="write the result folder here")
-    group.add_argument(
-        "--export", action="append", default=[], choices=("png", "svg", "pdf"), help="also write figures"
-    )
+    group.add_argument("--report", action="store_true", help="also write the result as an HTML page")
+    add_export_option(group)
     group.add_argument("--jobs", type=_jobs, default=1, metavar="N", help="processes for a sweep; -1 is one per core")
+    group.add_argument("--cluster", metavar="ADDRESS", help="run the cells on this Dask scheduler's workers")
+    group.add_argument("--resume", action="store_true", help="reuse the cells that an earlier run left in --out")
     group.add_argument("--offline", action="store_true", help="make no request")
+
+
+def add_export_option(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--export",
+        action="append",
+        default=[],
+        choices=FORMATS,
+        help="also write the tables or the figures in this format, and BibTeX; may be repeated",
+    )
 
 
 def new_batch(arguments: argparse.Namespace, *, update: bool = False) -> "Batch":
     from soundlaw.catalogue.rerun import Batch, no_meter
 
-    meter = _meter if sys.stderr.isatty() else no_meter
-    return Batch(offline=arguments.offline, jobs=arguments.jobs, update=update, meter=meter)
+    return Batch(
+        offline=arguments.offline,
+        jobs=arguments.jobs,
+        cluster=arguments.cluster,
+        resume=arguments.resume,
+        update=update,
+        meter=_meter if sys.stderr.isatty() else no_meter,
+        notice=lambda text: say(text, error=True),
+    )
 
 
 def result_folder(arguments: argparse.Namespace, experiment: "Experiment", *, several: bool = False) -> Path | None:
     """Where the result goes. It is checked now, so that a long run does not end in a refusal."""
-    from soundlaw.catalogue.runners import get_runner
-    from soundlaw.catalogue.store import RECORD, check_free
+    from soundlaw.report.publish import check_room
 
-    if arguments.out is None and not arguments.export:
+    if arguments.out is None and not arguments.export and not arguments.report:
         return None
-    folder: Path = (
-        arguments.out if arguments.out and not several else (arguments.out or Path("results")) / experiment.id
-    )
-    check_free(folder, [RECORD, *(f"{name}.csv" for name in get_runner(experiment.spec.runner).tables)])
+    folder: Path = arguments.out if arguments.out and not several else (arguments.out or RESULTS) / experiment.id
+    check_room(experiment, folder, arguments.export, report=arguments.report)
     return folder
 
 
-def write_result(outcome: "Outcome", folder: Path | None, arguments: argparse.Namespace) -> None:
-    from soundlaw.catalogue.outcome import save
-    from soundlaw.report.export import exported
+def write_result(
+    outcome: "Outcome", folder: Path | None, arguments: argparse.Namespace, *, several: bool = False
+) -> None:
+    from soundlaw.report.publish import INDEX, PAGE, store
 
     if folder is not None:
-        save(outcome, folder, exported(outcome, arguments.export))
-        say(f"Wrote {folder}")
+        store(outcome, folder, arguments.export, report=arguments.report, index=f"../{INDEX}" if several else None)
+        say(f"Wrote {folder / PAGE if arguments.report else folder}")
+
+
+def write_index(arguments: argparse.Namespace) -> None:
+    """After several experiments. Its path is the last thing printed."""
+    from soundlaw.report import publish
+
+    if arguments.report:
+        say(f"Index: {publish.write_index(arguments.out or RESULTS).absolute()}")
 
 
 @contextmanager

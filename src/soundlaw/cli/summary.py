@@ -36,6 +36,16 @@ def show_warnings(outcome: Outcome) -> None:
         say(f"  … and {counted(len(outcome.warnings) - MOST_WARNINGS, 'more note')}, which --out keeps in result.json")
 
 
+def show_cells(outcome: Outcome, *, resumed: bool) -> None:
+    if resumed:
+        computed = outcome.cells - outcome.reused
+        say(f"  reused {outcome.reused:,} of {counted(outcome.cells, 'cell')}, and computed {computed:,}")
+    for failure in outcome.failures[:MOST_WARNINGS]:
+        say(f"  failed: {failure}")
+    if (rest := len(outcome.failures) - MOST_WARNINGS) > 0:
+        say(f"  … and {counted(rest, 'more failed cell')}, which --out keeps in result.json")
+
+
 def show_differences(outcome: Outcome) -> None:
     """A share of the lines for each table, so that one long table does not hide the others."""
     differences = outcome.differences or []
@@ -48,7 +58,7 @@ def show_differences(outcome: Outcome) -> None:
 
 
 def show_claims(outcome: Outcome, *, every: bool) -> None:
-    for judgement in outcome.claims:
+    for judgement in () if outcome.failures else outcome.claims:
         claim = judgement.claim
         if judgement.verdict is None:
             say(f"  CANNOT JUDGE    {claim.says}: {judgement.problem}")
@@ -62,6 +72,9 @@ def show_claims(outcome: Outcome, *, every: bool) -> None:
 
 
 def status(outcome: Outcome, *, updated: bool = False) -> str:
+    if outcome.failures:
+        failed = f"{len(outcome.failures):,} of {counted(outcome.cells, 'cell')} failed"
+        return f"FAIL {outcome.id}: {failed}, so nothing was compared or judged ({outcome.seconds:.1f} s)"
     if updated:
         parts = ["expected/ is up to date"]
     elif outcome.differences is None:

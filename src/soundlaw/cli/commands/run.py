@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,20 +37,25 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.update:
         check_updatable(changed=bool(arguments.set))
     paths = _chosen(arguments)
-    batch = running.new_batch(arguments, update=arguments.update)
     several = arguments.all or len(paths) > 1
     tally: Counter[str] = Counter()
-    for path, is_named in paths.items():
-        try:
-            tally[_run(path, is_named, several, batch, arguments)] += 1
-        except SoundlawError as error:
-            if isinstance(error, UsageError) or not several:
-                raise
-            is_skipped = isinstance(error, UnavailableError) and arguments.offline
-            say(f"{'--  ' if is_skipped else 'FAIL'} {path.parent.name}: {'not run. ' if is_skipped else ''}{error}")
-            tally["not run" if is_skipped else "failed"] += 1
+    with running.new_batch(arguments, update=arguments.update) as batch:
+        if several and batch.is_parallel and not arguments.set:
+            _start_all(paths, batch, arguments)
+        for path, is_named in paths.items():
+            try:
+                tally[_run(path, is_named, several, batch, arguments)] += 1
+            except SoundlawError as error:
+                if isinstance(error, UsageError) or not several:
+                    raise
+                is_skipped = isinstance(error, UnavailableError) and arguments.offline
+                say(
+                    f"{'--  ' if is_skipped else 'FAIL'} {path.parent.name}: {'not run. ' if is_skipped else ''}{error}"
+                )
+                tally["not run" if is_skipped else "failed"] += 1
     if several:
         say("\nExperiments: " + (", ".join(f"{number} {state}" for state, number in tally.items()) or "none"))
+        running.write_index(arguments)
     return 1 if tally["failed"] else 0
 
 
@@ -66,6 +72,17 @@ def _chosen(arguments: argparse.Namespace) -> dict[Path, bool]:
     return every | {spec_path(target, workspace): True for target in arguments.experiments}
 
 
+def _start_all(paths: dict[Path, bool], batch: "Batch", arguments: argparse.Namespace) -> None:
+    from soundlaw.catalogue.experiment import read_experiment
+
+    for path, is_named in paths.items():
+        # An experiment that cannot start says so in its turn.
+        with suppress(SoundlawError):
+            experiment = read_experiment(path)
+            if is_named or arguments.slow or not experiment.spec.slow:
+                batch.start(experiment, running.result_folder(arguments, experiment, several=True))
+
+
 def _run(path: Path, is_named: bool, several: bool, batch: "Batch", arguments: argparse.Namespace) -> str:
     from soundlaw.catalogue.experiment import read_experiment, with_settings
     from soundlaw.cli import summary
@@ -76,17 +93,18 @@ def _run(path: Path, is_named: bool, several: bool, batch: "Batch", arguments: a
         return "slow"
     experiment = with_settings(experiment, _changes(arguments.set, experiment))
     folder = running.result_folder(arguments, experiment, several=several)
-    outcome = batch.run(experiment)
+    outcome = batch.run(experiment, folder, one_of_several=several)
     if not several:
         summary.show_tables(outcome)
     say(summary.status(outcome, updated=arguments.update))
     if experiment.changed:
         say("  The stored tables and the claims belong to the spec as it is, so --set leaves them aside.")
+    summary.show_cells(outcome, resumed=arguments.resume)
     summary.show_differences(outcome)
     summary.show_claims(outcome, every=not several)
     if not several:
         summary.show_warnings(outcome)
-    running.write_result(outcome, folder, arguments)
+    running.write_result(outcome, folder, arguments, several=several)
     return "ok" if outcome.ok else "failed"
 
 
