@@ -3,7 +3,7 @@
 import io
 import os
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,6 +47,8 @@ class Source:
     contents: dict[Path, bytes] = field(default_factory=dict)
     name: str = ""
     pinned: frozenset[Path] | None = None
+    supply: Callable[[Path], None] | None = None
+    """Called with a path before it is looked for, to put the file there."""
 
     def __post_init__(self) -> None:
         self.name = self.name or shown(self.path)
@@ -60,6 +62,7 @@ class Source:
             findings=self.findings,
             contents=self.contents,
             pinned=self.pinned,
+            supply=self.supply,
         )
 
     @property
@@ -67,12 +70,18 @@ class Source:
         """The file is no part of the pin, even if the cache has it from another dataset."""
         return self.pinned is not None and self.path not in self.pinned
 
+    @property
+    def is_inside(self) -> bool:
+        return not self.root or Path(os.path.realpath(self.path)).is_relative_to(self.root.resolve())
+
     def exists(self) -> bool:
+        if self.supply and self.path not in self.contents:
+            self.supply(self.path)
         return self.path in self.contents or os.path.isfile(self.path)
 
     def read_bytes(self) -> bytes:
         if self.path not in self.contents:
-            if self.root and not Path(os.path.realpath(self.path)).is_relative_to(self.root.resolve()):
+            if self.root and not self.is_inside:
                 message = f"The path leads outside {shown(self.root)}."
                 raise self.fail(OUTSIDE, message, remedy="Move the file into that folder.")
             if not self.exists():

@@ -51,12 +51,16 @@ def _is_matrix(header: Sequence[str], roles: dict[str, int], source: Source) -> 
     return len(header) > 1 and not has_axes and not roles.keys() & {*_WORD_ROLES, "loan"}
 
 
-def _without_comments(grid: Grid) -> Grid:
-    """LingPy's comments (#), properties (@) and <blocks>. In other files only a line of one cell is a comment."""
-    is_lingpy = grid.delimiter == "\t" and any(
+def _is_lingpy(grid: Grid) -> bool:
+    return grid.delimiter == "\t" and any(
         header_key(row[0]) == "id" and {"doculect", "taxa", "taxon"} & set(map(header_key, row))
         for row in grid.rows[: 10 * HEADER_ROWS]
     )
+
+
+def _without_comments(grid: Grid) -> Grid:
+    """LingPy's comments (#), properties (@) and <blocks>. In other files only a line of one cell is a comment."""
+    is_lingpy = _is_lingpy(grid)
     is_table = any(len(row) > 1 for row in grid.rows)
     kept, closing = Grid([], [], grid.delimiter), None
     for row, line in zip(grid.rows, grid.lines, strict=True):
@@ -84,7 +88,8 @@ def _read_rows(grid: Grid, source: Source) -> Wordlist:
             raise source.fail(MISSING_COLUMN, message, line=grid.lines[0], column="form", remedy=remedy)
         headers["form"], texts["form"] = others.popitem()
     texts["form"] = _words(texts)
-    if not all(texts["form"]):
+    # Every row of a LingPy file is a word, which may be written in any of its columns.
+    if not all(texts["form"]) and not _is_lingpy(grid):
         kept = [row for row, form in enumerate(texts["form"]) if form]
         if not kept:
             raise source.fail(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from soundlaw.catalogue.experiment import read_experiment
@@ -15,6 +16,8 @@ from soundlaw.formats.kinds import REFUSED
 from soundlaw.formats.source import NOT_CHECKED, OUTSIDE, shown
 from soundlaw.model.errors import InputError, SoundlawError, UnavailableError
 from soundlaw.model.findings import Finding, Rule
+from soundlaw.validation.cldf.resource import with_cldf_rules
+from soundlaw.validation.licence import SPDX_REMEDY, spdx
 
 BAD_ID = Rule("folder.id", "error", "A folder's name is not an id: lower-case letters, digits, - and _.")
 LICENCE = Rule("dataset.licence", "error", "A licence is not an SPDX expression.")
@@ -23,7 +26,7 @@ PIN = Rule("dataset.pin", "error", "A pinned file does not have its pinned hash.
 
 def check_workspace(root: Path, loader: Loader) -> Iterator[Finding]:
     for group, name, check in (
-        ("datasets", MANIFEST, check_dataset),
+        ("datasets", MANIFEST, partial(check_dataset, pin_warnings=False)),
         ("experiments", SPEC, check_experiment),
     ):
         for folder in sorted(path for path in (root / group).glob("[!.]*") if path.is_dir()):
@@ -37,7 +40,8 @@ def check_workspace(root: Path, loader: Loader) -> Iterator[Finding]:
             yield from check(folder / name, loader)
 
 
-def check_dataset(path: Path, loader: Loader) -> Iterator[Finding]:
+def check_dataset(path: Path, loader: Loader, *, pin_warnings: bool = True) -> Iterator[Finding]:
+    """Warnings about pinned files can be left out: only their publishers can act on them."""
     try:
         dataset = read_dataset(path)
     except InputError as error:
@@ -49,7 +53,9 @@ def check_dataset(path: Path, loader: Loader) -> Iterator[Finding]:
         if resource.upstream:
             yield from _check_licence(dataset, [*place, "upstream", "licence"], resource.upstream.licence)
         try:
-            yield from loader.load_resource(dataset, name).findings
+            loaded = loader.load_resource(dataset, name)
+            findings = with_cldf_rules(resource.kind, loaded.source, loaded.findings, fetch=not loader.offline)
+            yield from (f for f in findings if pin_warnings or not resource.upstream or f.severity == "error")
         except UnavailableError:
             message = f"{dataset.id}:{name} was not checked, since it is not on this machine."
             yield finding_at(dataset.source, NOT_CHECKED, place, message, "Run `soundlaw fetch`, or add --fetch.")
@@ -58,14 +64,8 @@ def check_dataset(path: Path, loader: Loader) -> Iterator[Finding]:
 
 
 def _check_licence(dataset: Dataset, place: Location, licence: str) -> Iterator[Finding]:
-    from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
-
-    try:
-        if licence != "NOASSERTION":
-            canonicalize_license_expression(licence)
-    except InvalidLicenseExpression:
-        remedy = "Use an identifier from https://spdx.org/licenses, such as CC-BY-4.0."
-        yield finding_at(dataset.source, LICENCE, place, f"{licence!r} is not an SPDX licence.", remedy)
+    if spdx(licence) is None:
+        yield finding_at(dataset.source, LICENCE, place, f"{licence!r} is not an SPDX licence.", SPDX_REMEDY)
 
 
 def check_experiment(path: Path, loader: Loader) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Check a workspace, a dataset, a spec, or one file of a given kind."""
+"""Check a workspace, a dataset, a spec, any CLDF dataset, or one file of a given kind."""
 
 import argparse
 import json
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kind", help="what the files hold, such as tableaux")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument("--fetch", action="store_true", help="download pinned files in order to check them")
+    parser.add_argument("--fetch", action="store_true", help="download pinned files, and remote CLDF tables and trees, in order to check them")
     options.add_reading(parser.add_argument_group("reading a file with --kind"))
 
 

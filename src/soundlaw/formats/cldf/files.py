@@ -1,12 +1,17 @@
 """Finds the files that metadata names: beside it, zipped, or at an address."""
 
+import difflib
+import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 from soundlaw.formats.source import ENCODING, FILE_BYTES, NOT_CHECKED, OUTSIDE, UNREADABLE, Source
+from soundlaw.model.limits import Limit
 
 TIMEOUT_SECONDS = 20
+ZIP_RATIO = Limit("zip-ratio", 200, "bytes unzipped per byte of a CLDF archive (beyond the first 10 MB)")
 
 
 def is_remote(address: str) -> bool:
@@ -21,7 +26,7 @@ class Files:
     fetch: bool = False
 
     def local(self, address: str) -> Source:
-        if "\0" in address or re.match(r"[A-Za-z][\w+.-]*:|[/\\]", address):
+        if re.search(r"^[A-Za-z][\w+.-]*:|^[/\\]|[\0\ud800-\udfff]", address):
             remedy = "Give a path relative to the metadata file."
             raise self.metadata.fail(OUTSIDE, f"{address!r} is not in the folder.", value=address, remedy=remedy)
         return self.metadata.sibling(address)
@@ -38,8 +43,18 @@ class Files:
             return unzipped(archive, file.path.name)
         if file.is_left_out:
             return None
+        if file.is_inside and not file.exists():
+            message = f"{self.metadata.path.name} names this file, but it is not there."
+            raise file.fail(UNREADABLE, message, remedy=self.remedy(file))
         file.read_bytes()
         return file
+
+    def remedy(self, missing: Source) -> str:
+        """For a file that is not there: one of the same type whose name is close, if any."""
+        names = os.listdir(missing.path.parent) if os.path.isdir(missing.path.parent) else []
+        stems = {Path(name).stem: name for name in names if Path(name).suffix == missing.path.suffix}
+        close = difflib.get_close_matches(missing.path.stem, stems, n=1, cutoff=0.75)
+        return f"Did you mean {stems[close[0]]!r}?" if close else "Add the file, or correct its name."
 
     def _download(self, address: str) -> Source | None:
         if not self.fetch:
@@ -73,11 +88,16 @@ def unzipped(archive: Source, name: str, *, exactly: bool = False) -> Source:
         found = [name] if name in members else [] if exactly else loose
         if not found:
             raise archive.fail(UNREADABLE, f"The archive has no {name!r}.", value=name, remedy="Zip that file.")
+        member = opened.getinfo(found[0])
+        ZIP_RATIO.check((member.file_size - 10_000_000) // len(archive.read_bytes()))
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            # zipfile cannot bound what the other methods inflate.
+            raise archive.fail(UNREADABLE, "The archive has an unusual compression.", remedy="Zip it with deflate.")
         try:
-            with opened.open(found[0]) as file:
+            with opened.open(member) as file:
                 # Asking for a size keeps zipfile from inflating more than the archive declares.
-                return in_memory(archive, archive.name, file.read(opened.getinfo(found[0]).file_size + 1))
-        except Exception as error:  # Each compression method has its own errors.
+                return in_memory(archive, archive.name, file.read(member.file_size + 1))
+        except Exception as error:  # zlib's and zipfile's errors share no other class.
             raise archive.fail(UNREADABLE, f"The archive is damaged: {error}.", remedy="Zip it again.") from error
 
 
@@ -86,7 +106,7 @@ def exact_text(file: Source, encoding: str = "utf-8") -> str:
     data = file.read_bytes()
     try:
         text = data.decode(encoding)
-    except (UnicodeError, LookupError) as error:
+    except (ValueError, LookupError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise file.fail(ENCODING, f"This is not {encoding} text.", line=line, remedy="Save it as UTF-8.") from error
     if "\0" in text:

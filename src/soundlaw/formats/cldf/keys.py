@@ -67,7 +67,7 @@ def check_foreign_key(table: Table, columns: Sequence[Column], target: Table, ta
         dangling = {item for item in dangling if (value := _value(column, item)) is not None and value not in values}
     table.report_items(DANGLING, column, dangling, lambda item: (f"{item!r} is no {where}.", closest(item, known)))
     if column.separator and column.role != "source":
-        gaps = {cell for cell in table.distinct(column) if None in column.items(cell)}
+        gaps = table.lists_with_gaps(column)
         remedy = f"Remove the spare {column.separator!r}."
         table.report_rows(DANGLING, column.name, table.rows_with(column, gaps), "The list has an empty item.", remedy)
 

@@ -4,7 +4,7 @@ import copy
 import json
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -20,7 +20,7 @@ from soundlaw.model.findings import Rule
 INVALID = Rule("cldf.metadata", "error", "The metadata is not a CSVW table group.")
 IGNORED = Rule("cldf.metadata-ignored", "warning", "A property of the metadata is unknown or invalid, and is ignored.")
 
-_LIMITS = (
+LIMITS = (
     *("length", "minLength", "maxLength", "minimum", "maximum"),
     *("minInclusive", "maxInclusive", "minExclusive", "maxExclusive"),
 )
@@ -59,7 +59,7 @@ class Column:
     def parse(self) -> Callable[[str], Any] | None:
         """`datatype.read`, with the format compiled once. None where any text is valid as it stands."""
         datatype = self.datatype
-        has_limits = any(getattr(datatype, limit) is not None for limit in _LIMITS)
+        has_limits = any(getattr(datatype, limit) is not None for limit in LIMITS)
         if self.base == "string" and not datatype.format and not has_limits:
             return None
         with warnings.catch_warnings(action="ignore"):
@@ -110,12 +110,14 @@ class Metadata:
     def component(self, name: str) -> TableSchema | None:
         return next((table for table in self.tables if table.component == name), None)
 
-    def report(self, rule: Rule, location: Location, message: str, remedy: str | None = None) -> None:
-        _report(self.files.metadata, rule, location, message, remedy)
+    def report(self, rule: Rule, location: Location, message: str, remedy: str, value: str | None = None) -> None:
+        _report(self.files.metadata, rule, location, message, remedy, value)
 
 
-def _report(source: Source, rule: Rule, location: Location, message: str, remedy: str | None = None) -> None:
-    source.findings.append(finding_at(source, rule, location, message, remedy))
+def _report(
+    source: Source, rule: Rule, location: Location, message: str, remedy: str, value: str | None = None
+) -> None:
+    source.findings.append(replace(finding_at(source, rule, location, message, remedy), value=value))
 
 
 def default_metadata(folder: str, name: str) -> Any:

@@ -4,9 +4,11 @@ import csv
 import gc
 import io
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import methodcaller
 from typing import Any
 
 from soundlaw.formats.cldf.files import exact_text
@@ -25,7 +27,10 @@ ABSENT = Rule("cldf.absent-column", "warning", "The metadata has an optional col
 
 # A column with more distinct faults than this has one cause, such as decimal commas, and gets one finding.
 MOST_FAULTS = 5
+_USED = ("id", "languageReference", "parameterReference", "form", "formReference", "cognatesetReference")
 Rows = list[list[str]]
+# Gives the message and the remedy for a faulty value.
+Explain = Callable[[str], tuple[str, str]]
 
 
 @dataclass
@@ -39,6 +44,7 @@ class Table:
     lines: Sequence[int]
     ragged: dict[str, Sequence[str]]
     _distinct: dict[str, set[str]] = field(default_factory=dict)
+    _items: dict[str, set[str]] = field(default_factory=dict)
 
     def role(self, role: str) -> Column | None:
         """The column with this role, if the file has it."""
@@ -59,34 +65,60 @@ class Table:
         filled = (cell or column.default for cell in self.cells[column.name])
         return ["" if cell in column.null else cell for cell in filled]
 
+    def named_texts(self, name: str) -> list[str]:
+        """`texts` by name, which may be that of a column that the metadata lacks."""
+        column = self.schema.named(name)
+        return self.texts(column) if column else list(self.cells[name])
+
+    def has(self, columns: Iterable[Column]) -> bool:
+        return all(column.name in self.cells for column in columns)
+
     def items(self, column: Column) -> set[str]:
         """The distinct values that are not missing, with lists taken apart."""
-        cells = self.distinct(column)
-        if column.separator or column.default:
-            return {item for cell in cells for item in column.items(cell) if item is not None}
-        return cells - column.null
+        if column.name not in self._items:
+            items = self.distinct(column)
+            if column.default:
+                items = {item for cell in items for item in column.items(cell) if item is not None}
+            elif column.separator:
+                split = map(methodcaller("split", column.separator), items - column.null - {""})
+                items = set(chain.from_iterable(split))
+            self._items[column.name] = items if items.isdisjoint(column.null) else items - column.null
+        return self._items[column.name]
 
-    def report_items(self, rule: Rule, column: Column, faulty: Collection[str], explain: "Explain") -> None:
-        """Report the rows in which the column has one of these values."""
+    def lists_with_gaps(self, column: Column) -> set[str]:
+        """The cells in which an item of the list is missing."""
+        cells, separator = self.distinct(column), column.separator
+        if separator and column.null == {""} and not column.default:
+            twice = separator * 2
+            return {cell for cell in cells if cell and twice in f"{separator}{cell}{separator}"}
+        return {cell for cell in cells if None in column.items(cell)}
+
+    def report_items(
+        self, rule: Rule, column: Column, faulty: Collection[str], explain: Explain, cause: Callable[[str], str] = str
+    ) -> None:
+        """Report the rows in which the column has one of these values. Values with one `cause` count as one."""
         if faulty:
             by_cell = {cell: [item for item in column.items(cell) if item in faulty] for cell in self.distinct(column)}
             rows: dict[str, list[int]] = {}
             for row, cell in enumerate(self.cells[column.name]):
                 for item in by_cell[cell]:
-                    rows.setdefault(str(item), []).append(row)
+                    rows.setdefault(cause(str(item)), []).append(row)
             self.report_values(rule, column.name, rows, explain)
 
-    def report_values(self, rule: Rule, column: str, rows: Mapping[str, list[int]], explain: "Explain") -> None:
-        """A finding for each faulty value and its rows, or one for all if there are many."""
+    def report_values(
+        self, rule: Rule, column: str, rows: Mapping[str, list[int]], explain: Explain, *, by_cell: bool = False
+    ) -> None:
+        """A finding for each cause and its rows, or one for all if there are many.
+        Its value is the cause, or with `by_cell` the cell of its first row."""
         if len(rows) <= MOST_FAULTS:
-            for value, places in rows.items():
-                self.report_rows(rule, column, places, *explain(value), value=value)
-        else:
-            first = next(iter(rows))
-            message, remedy = explain(first)
-            lines = listed((self.lines[places[0]] for places in list(rows.values())[1:]), 8)
-            message += f" So it is with {len(rows) - 1:,} other values (lines {lines})."
-            self.report_rows(rule, column, [row for places in rows.values() for row in places], message, remedy, first)
+            for cause, places in rows.items():
+                self.report_rows(rule, column, places, *explain(cause), None if by_cell else cause)
+            return
+        first = next(iter(rows))
+        message, remedy = explain(first)
+        message += f" Likewise on lines {listed((self.lines[places[0]] for places in list(rows.values())[1:]), 8)}."
+        every = [row for places in rows.values() for row in places]
+        self.report_rows(rule, column, every, message, remedy, None if by_cell else first)
 
     def report_rows(
         self, rule: Rule, column: str, rows: Sequence[int], message: str, remedy: str, value: str | None = None
@@ -99,10 +131,6 @@ class Table:
 
     def rows_with(self, column: Column, cells: Collection[str]) -> list[int]:
         return [row for row, cell in enumerate(self.cells[column.name]) if cell in cells] if cells else []
-
-
-Explain = Callable[[str], tuple[str, str]]
-"""Gives the message and the remedy for a faulty value."""
 
 
 @contextmanager
@@ -139,6 +167,16 @@ def read_table(
             rows, lines = rows[top + header_rows :], lines[top + header_rows :]
         rows, lines, ragged = _regular(rows, lines, len(header), file)
         return Table(schema, file, _transposed(header, rows), lines, _transposed(header, ragged))
+
+
+def read_component(metadata: Metadata, component: str) -> Table | None:
+    """A table for a method's use: in NFC, and with no error so far. None if the dataset has none at hand."""
+    schema = metadata.component(component)
+    if schema is None:
+        return None
+    table = read_table(metadata, schema, [column for column in schema.columns if column.role in _USED], normalise=True)
+    metadata.files.metadata.stop_on_errors()
+    return table
 
 
 def _transposed(header: Sequence[str], rows: Rows) -> dict[str, Sequence[str]]:

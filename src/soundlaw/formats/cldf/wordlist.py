@@ -1,13 +1,15 @@
 """A CLDF Wordlist as a `Wordlist`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from soundlaw.formats.cldf.files import Files
 from soundlaw.formats.cldf.keys import check_foreign_key, check_primary_key
+from soundlaw.formats.cldf.lazy import LazyTables
 from soundlaw.formats.cldf.metadata import Column, Metadata, read_metadata
-from soundlaw.formats.cldf.table import Table, paused_collector, read_table
+from soundlaw.formats.cldf.table import Table, paused_collector, read_component
 from soundlaw.formats.grid import EMPTY
 from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source
@@ -29,7 +31,6 @@ _TERMS = {
     "segments": "segments",
     "cognates": "cognatesetReference",
 }
-_NEEDED = ("id", "languageReference", "parameterReference", "form", "formReference", "targetFormReference")
 
 
 def read_cldf_wordlist(source: Source) -> Wordlist:
@@ -40,7 +41,7 @@ def read_cldf_wordlist(source: Source) -> Wordlist:
             raise source.fail(NO_FORMS, "There is no FormTable to read.", remedy="Give a CLDF Wordlist with its forms.")
         judgements = _read_judgements(metadata, table, source)
         headers = _headers(table, source, has_judgements=judgements is not None)
-        others = {name: _texts(table, name) for name in table.cells}
+        others = {name: table.named_texts(name) for name in table.cells}
         texts = {role: _items(table, header, role) for role, header in headers.items()}
         others = {name: cells for name, cells in others.items() if name not in headers.values()}
         forms = forms_of(texts, headers, others, table.lines, table.file)
@@ -52,30 +53,21 @@ def read_cldf_wordlist(source: Source) -> Wordlist:
         concepts = Concepts(ids, *lists, columns=columns)
         source.stop_on_errors()
         wordlist = Wordlist(
-            forms, languages, concepts, table.file.name, field_headers(headers), FurtherTables(metadata)
+            forms, languages, concepts, table.file.name, field_headers(headers), _further_tables(metadata)
         )
         return _selected(wordlist, table, source)
 
 
 def _read(metadata: Metadata, component: str) -> Table | None:
-    schema = metadata.component(component)
-    if schema is None:
-        return None
-    table = read_table(metadata, schema, [c for c in schema.columns if c.role in _NEEDED], normalise=True)
-    metadata.files.metadata.stop_on_errors()
+    table = read_component(metadata, component)
     if table and component != "CognateTable" and (key := table.role("id")):
         check_primary_key(table, [key])
     return table
 
 
-def _texts(table: Table, name: str) -> list[str]:
-    column = table.schema.named(name)
-    return table.texts(column) if column else list(table.cells[name])
-
-
 def _items(table: Table, name: str, role: str) -> list[str]:
     """A column spelt as a spreadsheet would have it, whatever its separator or its words for true and false."""
-    texts, column = _texts(table, name), table.schema.named(name)
+    texts, column = table.named_texts(name), table.schema.named(name)
     if column and column.separator not in (None, " "):
         joint = {"segments": " + " if "+" in column.separator else " ", "cognates": ",", "partial_cognates": " "}
         if role in joint:
@@ -106,9 +98,10 @@ def _headers(table: Table, source: Source, has_judgements: bool) -> dict[str, st
         if role not in headers:
             remedy = f"Give a column the term {_TERMS[role]}, or say which it is: --column {role}=HEADER."
             raise table.file.fail(MISSING_COLUMN, f"No column holds the {role}.", line=1, remedy=remedy)
-    for role in {"language", "form"} - source.columns.keys():
-        empty = [row for row, text in enumerate(_texts(table, headers[role])) if not text]
-        table.report_rows(BAD_CELL, headers[role], empty, "The cell is empty.", "Fill it in, or remove the row.")
+    form = table.schema.named(headers["form"])
+    for role in ("language", "form") if form and form.required else ("language",):
+        empty = [row for row, text in enumerate(table.named_texts(headers[role])) if not text]
+        table.report_rows(BAD_CELL, headers[role], empty, "The cell has no value.", "Fill it in, or remove the row.")
     return headers
 
 
@@ -134,13 +127,18 @@ def _read_judgements(metadata: Metadata, forms: Table, source: Source) -> Table 
     return table if table and table.lines else None
 
 
+def slices_of(table: Table) -> list[str]:
+    """The part of its word that each judgement is about. Lexibank datasets often leave the column without its term."""
+    by_header = (name for name in table.cells if header_key(name) in ("segmentslice", "morphemeindex"))
+    name = column.name if (column := table.role("segmentSlice")) else next(by_header, None)
+    return table.named_texts(name) if name else table.texts(None)
+
+
 def _with_judgements(forms: Forms, table: Table | None) -> Forms:
     """A judgement on a slice or a morpheme is partial cognacy; any other is on the whole word."""
     if table is None:
         return forms
-    by_header = (name for name in table.cells if header_key(name) in ("segmentslice", "morphemeindex"))
-    sliced = column.name if (column := table.role("segmentSlice")) else next(by_header, None)
-    slices = _texts(table, sliced) if sliced else table.texts(None)
+    slices = slices_of(table)
     starts = {text: int(start[0]) for text in set(slices) if (start := re.search(r"\d{1,9}", text))}
     whole: dict[str, tuple[str, ...]] = {}
     parts: dict[str, list[tuple[int, str]]] = {}
@@ -184,10 +182,10 @@ def _described(
             found.name if (found := table.role(term)) else by_header.get(spelt.get(term, term.lower()))
             for term in ("name", *terms)
         ]
-        ids, lists = table.texts(key), [_texts(table, name) if name else table.texts(None) for name in names]
-        others = {name: _texts(table, name) for name in table.cells if name not in (key.name, *names)}
+        ids, lists = table.texts(key), [table.named_texts(name) if name else table.texts(None) for name in names]
+        others = {name: table.named_texts(name) for name in table.cells if name not in (key.name, *names)}
     known = set(ids)
-    added = [key for key in dict.fromkeys(used or _texts(forms, header)) if key not in known]
+    added = [key for key in dict.fromkeys(used or forms.named_texts(header)) if key not in known]
     for cells in (*lists, *others.values()):
         cells += [""] * len(added)
     ids = ids + added
@@ -197,9 +195,9 @@ def _described(
 
 def _selected(wordlist: Wordlist, table: Table, source: Source) -> Wordlist:
     """The forms that the `where` option keeps, and that have a word in the column that the user chose."""
-    rows = [row for row, form in enumerate(wordlist.forms.forms) if form]
+    rows = [row for row, form in enumerate(wordlist.forms.forms) if form or "form" not in source.columns]
     for name, wanted in source.where.items():
-        values = _texts(table, _named(table, name))
+        values = table.named_texts(_named(table, name))
         rows = sorted(set(rows).intersection(matching_rows({name: values}, {name: wanted})))
         if not rows:
             raise table.file.fail(EMPTY, f"No row has {wanted!r}.", column=name, remedy=nearest(str(wanted), values))
@@ -208,36 +206,12 @@ def _selected(wordlist: Wordlist, table: Table, source: Source) -> Wordlist:
     return wordlist if len(rows) == len(wordlist.forms) else wordlist.take(rows)
 
 
-class FurtherTables(Mapping[str, TextColumns]):
-    """The local tables that the wordlist does not wholly hold. Their bytes are read at once, so that a result keeps
-    them, and are parsed when asked for. It holds no csvw object, so that it can go to another process."""
-
-    def __init__(self, metadata: Metadata) -> None:
-        origin = metadata.files.metadata
-        self._urls: list[str] = []
-        for schema in metadata.tables:
-            if schema.component not in ("FormTable", "LanguageTable", "ParameterTable"):
-                with suppress(InputError):
-                    if replace(metadata.files, metadata=replace(origin, findings=[])).open(schema.url):
-                        self._urls.append(schema.url)
-        self._origin = replace(origin, findings=[])
-        self._parsed: dict[str, TextColumns] = {}
-
-    def __getitem__(self, url: str) -> TextColumns:
-        if url not in self._urls:
-            raise KeyError(url)
-        if url not in self._parsed:
-            metadata = read_metadata(source := replace(self._origin, findings=[]))
-            table = read_table(metadata, next(s for s in metadata.tables if s.url == url), normalise=True)
-            source.stop_on_errors()
-            self._parsed[url] = {name: _texts(table, name) for name in table.cells} if table else {}
-        return self._parsed[url]
-
-    def __contains__(self, url: object) -> bool:
-        return url in self._urls
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._urls)
-
-    def __len__(self) -> int:
-        return len(self._urls)
+def _further_tables(metadata: Metadata) -> LazyTables:
+    """The tables that the wordlist does not wholly hold. Their bytes are read now, so that a result keeps them."""
+    origin = metadata.files.metadata
+    quiet, urls = Files(replace(origin, findings=[])), []
+    for schema in metadata.tables:
+        with suppress(InputError):
+            if schema.component not in ("FormTable", "LanguageTable", "ParameterTable") and quiet.open(schema.url):
+                urls.append(schema.url)
+    return LazyTables(origin, urls)
