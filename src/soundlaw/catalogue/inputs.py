@@ -12,7 +12,7 @@ from soundlaw.catalogue.experiment import Experiment
 from soundlaw.catalogue.manifest import Dataset, Resource, read_dataset
 from soundlaw.catalogue.workspace import Workspace
 from soundlaw.contract import Input
-from soundlaw.formats.kinds import read_kind
+from soundlaw.formats.kinds import accepted_kinds, read_kind
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import write_csv
 from soundlaw.model.columns import Columns
@@ -70,9 +70,9 @@ class Loader:
     def load(self, kind: str, given: Input, experiment: Experiment) -> Loaded:
         if given.resource:
             dataset, name = find_resource(given.resource, experiment.workspace)
-            if (actual := dataset.manifest.resources[name].kind) != kind:
+            if (actual := dataset.manifest.resources[name].kind) not in accepted_kinds(kind):
                 raise BadReferenceError(f"{given.resource} is of kind {actual}, but {kind} is needed.")
-            return self.load_resource(dataset, name, given.reading())
+            return self.load_resource(dataset, name, given.reading(), kind)
         if given.experiment and given.table:
             path = Path(given.experiment, f"{given.table}.csv")
             contents = {path: write_csv(self.table_of(experiment, given.experiment, given.table))}
@@ -81,8 +81,11 @@ class Loader:
         contents = {path: experiment.memory[path]} if path in experiment.memory else {}
         return load_source(kind, Source(path, self.root, contents=contents, **given.reading()))
 
-    def load_resource(self, dataset: Dataset, name: str, reading: dict[str, Any] | None = None) -> Loaded:
+    def load_resource(
+        self, dataset: Dataset, name: str, reading: dict[str, Any] | None = None, kind: str | None = None
+    ) -> Loaded:
         resource = dataset.manifest.resources[name]
+        kind = kind or resource.kind
         options = resource.reading()
         for option, value in (reading or {}).items():
             options[option] = options.get(option, {}) | value if isinstance(value, dict) else value
@@ -92,9 +95,9 @@ class Loader:
             pinned = frozenset({path, *(root / companion for companion in resource.upstream.companions)})
         else:
             path, root, pinned = dataset.folder / str(resource.path), dataset.folder, None
-        key = f"{dataset.folder} {name} {options!r}"
+        key = f"{dataset.folder} {name} {kind} {options!r}"
         if key not in self._read:
-            self._read[key] = load_source(resource.kind, Source(path, root, pinned=pinned, **options))
+            self._read[key] = load_source(kind, Source(path, root, pinned=pinned, **options))
             self._read[key].dataset, self._read[key].resource = dataset, resource
         return self._read[key]
 

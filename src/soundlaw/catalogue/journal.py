@@ -23,7 +23,7 @@ def fingerprints(plan: Plan) -> list[str]:
     }
     kinds, found = set(plan.runner.settings.kinds()), []
     for cell in plan.cells:
-        inputs = [[name, contents[input_key(kind, i)], i.reading()] for name, kind, i in cell.settings.inputs()]
+        inputs = [[name, contents[input_key(kind, i)], i.reading()] for name, kind, i in cell.settings.given_inputs()]
         settings = cell.settings.model_dump_json(exclude=kinds)
         facts = json.dumps([__version__, plan.runner.name, cell.labels, cell.seed, settings, inputs])
         found.append(hashlib.sha256(facts.encode()).hexdigest())

@@ -71,7 +71,7 @@ def make_plan(experiment: Experiment, loader: Loader) -> Plan:
     if not has_errors(plan.findings):
         values = plan.values
         for cell in plan.cells:
-            if all(input_key(kind, given) in values for _, kind, given in cell.settings.inputs()):
+            if all(input_key(kind, given) in values for _, kind, given in cell.settings.given_inputs()):
                 plan.findings += runner.check(bound(cell.settings, values))
     for dataset, version in plan.dataset_versions.items():
         if (recorded := experiment.spec.datasets.get(dataset, version)) != version:
@@ -176,7 +176,7 @@ def _check_names(experiment: Experiment, runner: Runner, axes: dict[str, Levels]
 def _load_inputs(plan: Plan, loader: Loader) -> None:
     experiment, tried = plan.experiment, set()
     for cell in plan.cells:
-        for name, kind, given in cell.settings.inputs():
+        for name, kind, given in cell.settings.given_inputs():
             if (key := input_key(kind, given)) in tried:
                 continue
             tried.add(key)
@@ -211,7 +211,7 @@ def all_inputs(experiment: Experiment) -> Iterator[Input]:
     while waiting:
         current = waiting.pop()
         for cell in expand(current, get_runner(current.spec.runner)):
-            for _, _, given in cell.settings.inputs():
+            for _, _, given in cell.settings.given_inputs():
                 yield given
                 if given.experiment and given.experiment not in seen:
                     seen.add(given.experiment)

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PrivateAttr, model_serializer, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PrivateAttr, model_serializer, model_validator
 
 ID = r"[a-z0-9][a-z0-9_-]+"
 REFERENCE = re.compile(rf"({ID}):([A-Za-z0-9][\w-]*)")
 
 Scalar = str | int | float | bool
 Where = dict[str, Scalar | list[Scalar]]
+# Marks a list setting for which a lone value stands for a list of one.
+OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
 class Strict(BaseModel):
@@ -118,7 +120,7 @@ class RunnerSettings(Strict):
         fields = cls.model_fields.items()
         return {name: mark.name for name, field in fields for mark in field.metadata if isinstance(mark, Kind)}
 
-    def inputs(self) -> Iterator[tuple[str, str, Input]]:
+    def given_inputs(self) -> Iterator[tuple[str, str, Input]]:
         """Setting, kind and input, for every input that is given."""
         for name, kind in self.kinds().items():
             given = getattr(self, name)

@@ -4,7 +4,8 @@
 - `EXAMPLE`, a valid file as (name, text);
 - `read(source)`, which returns the model value, and raises InputError or reports to the source;
 - optionally `SCHEMA` for a table, `OPTIONS` (name: meaning) for its own reading options, and
-  `tabulate(value)`, which gives the value as columns that `read` accepts.
+  `tabulate(value)`, which gives the value as columns that `read` accepts;
+- optionally `ALSO`, other kinds whose resources it reads.
 """
 
 import importlib
@@ -29,6 +30,10 @@ def kind_module(kind: str) -> ModuleType:
     if kind not in kind_names():
         raise UsageError(f"There is no kind {kind!r}. {nearest(kind, kind_names())}")
     return importlib.import_module(f"{__name__}.{kind.replace('-', '_')}")
+
+
+def accepted_kinds(kind: str) -> tuple[str, ...]:
+    return (kind, *getattr(kind_module(kind), "ALSO", ()))
 
 
 def read_kind(kind: str, source: Source) -> tuple[Any, list[Finding]]:
