@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import PositiveFloat, model_validator
 
+from soundlaw.contract.context import Table
 from soundlaw.contract.settings import Input, Kind, RunnerSettings
 from soundlaw.model.findings import Finding, Rule, listed, nearest
 
@@ -18,6 +19,19 @@ UNKNOWN = Rule("constraints.unknown", "error", "A prior or a weight names a cons
 MISSING = Rule("constraints.missing", "error", "A constraint of the tableaux has no weight or no prior spread.")
 SPREAD = Rule("prior.spread", "error", "Nothing says whether a prior's spread is an sd or a variance.")
 NO_COUNTS = Rule("tableaux.no-counts", "error", "A learner is given tableaux in which nothing is observed.")
+HIDDEN = Rule("tableaux.hidden", "error", "A method that needs whole candidates is given hidden structure.")
+
+PARSES = Table(
+    "With hidden structure: each parse's harmony, its probability, and its share of its overt form's probability.",
+    keys=("input", "candidate", "hidden"),
+    values={"harmony": 1e-3, "probability": 1e-4, "share": 1e-4},
+)
+
+
+def check_overt(tableaux: Input) -> Iterator[Finding]:
+    if tableaux.value.hidden:
+        remedy = "Use `soundlaw maxent` or `soundlaw edl`, or make each parse a candidate with its own count."
+        yield HIDDEN.at(tableaux.file, "This method cannot handle hidden structure.", column="hidden", remedy=remedy)
 
 
 def check_counts(tableaux: Input) -> Iterator[Finding]:
