@@ -11,8 +11,7 @@ from tools import generate, reference
 
 import soundlaw
 from soundlaw.catalogue.experiment import read_experiment
-from soundlaw.catalogue.inputs import find_resource
-from soundlaw.catalogue.plan import references
+from soundlaw.catalogue.plan import needs_download
 from soundlaw.catalogue.runners import get_runner, runner_summaries
 from soundlaw.catalogue.workspace import Workspace
 from soundlaw.model.findings import Rule
@@ -42,11 +41,6 @@ def test_the_json_schemas_accept_our_files_and_their_own_example(name):
     assert not validator.is_valid(example | {"titel": "x"})
 
 
-def needs_no_download(experiment):
-    resources = (find_resource(name, CATALOGUE) for name in references(experiment))
-    return not any(dataset.manifest.resources[name].upstream for dataset, name in resources)
-
-
 def test_every_experiment_has_stored_tables():
     assert [name for name, path in CATALOGUE.experiments().items() if not any(path.parent.glob("expected/*.csv"))] == []
 
@@ -54,7 +48,7 @@ def test_every_experiment_has_stored_tables():
 @pytest.mark.parametrize("runner", runner_summaries())
 def test_every_runner_has_an_offline_experiment_and_known_references(runner):
     experiments = map(read_experiment, CATALOGUE.experiments().values())
-    assert any(e.spec.runner == runner and not e.spec.slow and needs_no_download(e) for e in experiments)
+    assert any(e.spec.runner == runner and not e.spec.slow and not needs_download(e) for e in experiments)
     bibliography = (ROOT / "src/soundlaw/report/references.bib").read_text(encoding="utf-8")
     assert all(bibliography.count(f"{{{key},") == 1 for key in get_runner(runner).references)
 

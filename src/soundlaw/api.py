@@ -144,11 +144,13 @@ def load(target: Target, kind: str | None = None, *, offline: bool = False, **re
     return DataFrame(tabulate(loaded.value))
 
 
-def validate(*paths: Target, kind: str | None = None, fetch: bool = False, **reading: Any) -> list[Finding]:
+def validate(
+    *paths: Target, kind: str | None = None, fetch: bool = False, since: str | None = None, **reading: Any
+) -> list[Finding]:
     """Check workspaces, datasets or specs, or files of the given kind. An empty list means all is well."""
     from soundlaw.validation.paths import validate_paths
 
-    return validate_paths(paths, kind=kind, fetch=fetch, **reading)
+    return validate_paths(paths, kind=kind, fetch=fetch, since=since, **reading)
 
 
 def schema(kind: str) -> "DataFrameSchema":

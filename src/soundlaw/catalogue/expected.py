@@ -7,6 +7,7 @@ from soundlaw.catalogue.diff import Difference, diff_table
 from soundlaw.catalogue.plan import Plan
 from soundlaw.catalogue.spec import Compared
 from soundlaw.catalogue.store import write_files
+from soundlaw.catalogue.workspace import EXPECTED
 from soundlaw.contract import Table
 from soundlaw.formats.json_file import read_json, write_json
 from soundlaw.formats.source import Source
@@ -14,11 +15,9 @@ from soundlaw.formats.table import read_csv, write_csv
 from soundlaw.model.columns import Columns, matching_rows, take
 from soundlaw.model.errors import SoundlawError, UsageError
 
-FOLDER = "expected"
-
 
 def _stored(plan: Plan) -> dict[str, Path]:
-    return {path.stem: path for path in sorted((plan.experiment.folder / FOLDER).glob("*.csv"))}
+    return {path.stem: path for path in sorted((plan.experiment.folder / EXPECTED).glob("*.csv"))}
 
 
 def _compared(plan: Plan, tables: dict[str, Columns]) -> dict[str, Compared]:
@@ -75,10 +74,10 @@ def update(plan: Plan, tables: dict[str, Columns], moved: list[Difference] | Non
         if (part := _part(plan, compared[name], tables)) is None:
             raise SoundlawError(f"The spec compares the table {name}, which these settings do not give.")
         if moved is None or any(difference.table == name for difference in moved):
-            files[f"{FOLDER}/{name}.csv"] = write_csv(part)
+            files[f"{EXPECTED}/{name}.csv"] = write_csv(part)
     if experiment.source and plan.dataset_versions != experiment.spec.datasets:
         written = read_json(experiment.source) | {"datasets": plan.dataset_versions}
         order = [*type(experiment.spec).model_fields]
         files[experiment.source.path.name] = write_json({key: written[key] for key in sorted(written, key=order.index)})
-    stale = [f"{FOLDER}/{name}.csv" for name in _stored(plan) if name not in compared]
+    stale = [f"{EXPECTED}/{name}.csv" for name in _stored(plan) if name not in compared]
     write_files(experiment.folder, files, remove=stale)

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from soundlaw.catalogue import pins
-from soundlaw.catalogue.experiment import Experiment
+from soundlaw.catalogue.experiment import Experiment, read_experiment
 from soundlaw.catalogue.manifest import Dataset, Resource, read_dataset
-from soundlaw.catalogue.workspace import Workspace
+from soundlaw.catalogue.workspace import EXPECTED, Workspace
 from soundlaw.contract import Input
 from soundlaw.formats.kinds import accepted_kinds, read_kind
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import write_csv
+from soundlaw.formats.table import read_csv, write_csv
 from soundlaw.model.columns import Columns
 from soundlaw.model.errors import SoundlawError, UnavailableError
 from soundlaw.model.findings import Finding, nearest
@@ -54,8 +54,14 @@ def input_key(kind: str, given: Input) -> str:
     return f"{kind} {given.plain()!r}"
 
 
-def _not_run(experiment: Experiment, name: str, table: str) -> Columns:
-    raise UnavailableError(f"The table {table} of {name} exists only once that experiment has run.")
+def _stored_table(user: Experiment, name: str, table: str) -> Columns:
+    """Where nothing may be run, a table that `expected/` has whole stands in for the one that a run would give."""
+    feeder = read_experiment(user.workspace.experiments()[name])
+    source = Source(feeder.folder / EXPECTED / f"{table}.csv", feeder.folder)
+    is_part = any(part.table == table and (part.where or part.columns) for part in feeder.spec.compare or ())
+    if is_part or not source.exists():
+        raise UnavailableError(f"The table {table} of {name} exists only once that experiment has run.")
+    return read_csv(source)
 
 
 @dataclass
@@ -64,7 +70,7 @@ class Loader:
 
     offline: bool = False
     root: Path | None = None
-    table_of: Callable[[Experiment, str, str], Columns] = _not_run
+    table_of: Callable[[Experiment, str, str], Columns] = _stored_table
     _read: dict[str, Loaded] = field(default_factory=dict)
 
     def load(self, kind: str, given: Input, experiment: Experiment) -> Loaded:

@@ -1,5 +1,6 @@
 """A finished run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -50,8 +51,11 @@ class Outcome:
         return not (self.failures or self.differences or any(judgement.changed for judgement in self.claims))
 
 
-def portable(plan: Plan) -> tuple[Spec, dict[str, dict[str, Any]], dict[str, bytes]]:
-    """The spec with its local files moved under `inputs/`, a record of each input by its key, and those files."""
+def portable(plan: Plan, instead: Callable[[str, Input, Loaded], Input] | None = None) -> tuple[Spec, dict[str, dict[str, Any]], dict[str, bytes]]:
+    """The spec with its local files moved under `inputs/`, a record of each input by its key, and those files.
+
+    `instead(setting, input, loaded)` may give a reference to take a local file's place.
+    """
     spec = plan.experiment.spec.plain()
     spec.pop("compare", None)
     kinds = plan.runner.settings.kinds()
@@ -66,9 +70,11 @@ def portable(plan: Plan) -> tuple[Spec, dict[str, dict[str, Any]], dict[str, byt
         given = Input.model_validate(value)
         key = input_key(kinds[name], given)
         if key not in plan.inputs:
-            return None  # Every cell sets it otherwise.
+            return None if given.path else value  # No cell read it.
         if key not in records:
             loaded = plan.inputs[key]
+            if given.path and instead:
+                given = instead(name, given, loaded)
             if given.path:
                 clash = any(files.get(f"inputs/{file}", data) != data for file, data in loaded.files.items())
                 folder = f"inputs/{len(records) + 1}" if clash else "inputs"

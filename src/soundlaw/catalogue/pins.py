@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -33,18 +34,37 @@ def fetch(upstream: Upstream, *, offline: bool = False) -> Path:
     return cache_folder() / pinned_folder(upstream) / upstream.path
 
 
+def fetch_to_pin(relative: str) -> None:
+    """Cache a file of a GitHub commit whose hash is not known yet."""
+    _fetch_file(relative, None, None, offline=False)
+
+
+def download(url: str) -> bytes:
+    """What a plain address has, whose hash is not known yet."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            _retrieve(url, None, Path(folder, "file"))
+        except OSError as error:
+            raise UnavailableError(f"Fetching {url} failed ({_cause(error)}).") from error
+        return Path(folder, "file").read_bytes()
+
+
 def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _fetch_file(relative: str, sha256: str, url: str | None, offline: bool) -> None:
+def is_address(origin: str) -> bool:
+    return origin.startswith(("http://", "https://"))
+
+
+def _fetch_file(relative: str, sha256: str | None, url: str | None, offline: bool) -> None:
     target = cache_folder() / relative
-    if target.is_file() and _sha256(target) == sha256:
+    if target.is_file() and sha256 in (None, _sha256(target)):
         return
     mirror = os.environ.get("SOUNDLAW_MIRROR", "").rstrip("/")
     published = url or f"{GITHUB}/{quote(relative)}"
-    from_folder = bool(mirror) and not mirror.startswith(("http://", "https://"))
+    from_folder = bool(mirror) and not is_address(mirror)
     if from_folder:
         origin = str(Path(mirror).expanduser() / relative)
     else:
@@ -53,22 +73,34 @@ def _fetch_file(relative: str, sha256: str, url: str | None, offline: bool) -> N
     def unavailable(cause: str) -> UnavailableError:
         return UnavailableError(
             f"{published} is needed, and {cause}. Run `soundlaw fetch` with a network, save the file as "
-            f"{target}, or set SOUNDLAW_MIRROR to a folder that has {relative}."
+            f"{target}, or set SOUNDLAW_MIRROR to a folder that has {relative}.",
+            f"It needs {Path(relative).name} from {url or '/'.join(relative.split('/')[:2])}.",
         )
 
     if from_folder and not os.path.isfile(origin):
         raise unavailable(f"the mirror {mirror} lacks it")
     if offline and not from_folder:
         raise unavailable("it has not been fetched")
+    try:
+        _retrieve(origin, sha256, target)
+    except OSError as error:
+        raise unavailable(f"fetching {origin} failed ({_cause(error)})") from error
 
+
+def _cause(error: OSError) -> str:
+    response = getattr(error, "response", None)
+    return f"HTTP {response.status_code}" if response is not None else error.strerror or type(error).__name__
+
+
+def _retrieve(origin: str, sha256: str | None, target: Path) -> None:
     import pooch
 
-    def download(address: str, partial: str, _: Any) -> None:
-        if from_folder:
-            shutil.copyfile(address, partial)
-        else:
+    def copy(address: str, partial: str, _: Any) -> None:
+        if is_address(address):
             pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, progressbar=_SizeLimit())(address, partial, None)
-        if (found := _sha256(Path(partial))) != sha256:
+        else:
+            shutil.copyfile(address, partial)
+        if sha256 and (found := _sha256(Path(partial))) != sha256:
             raise SoundlawError(
                 f"{address} has SHA-256 {found}, but {sha256} is pinned, so it was not kept. "
                 "The download or the mirror's copy is damaged, or the manifest has the wrong hash."
@@ -77,12 +109,7 @@ def _fetch_file(relative: str, sha256: str, url: str | None, offline: bool) -> N
     pooch.get_logger().setLevel("WARNING")
     # pooch races with itself when two processes create the folder.
     target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        pooch.retrieve(origin, f"sha256:{sha256}", fname=target.name, path=target.parent, downloader=download)
-    except OSError as error:
-        response = getattr(error, "response", None)
-        cause = f"HTTP {response.status_code}" if response is not None else error.strerror or type(error).__name__
-        raise unavailable(f"fetching {origin} failed ({cause})") from error
+    pooch.retrieve(origin, sha256, fname=target.name, path=target.parent, downloader=copy)
 
 
 class _SizeLimit:

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from soundlaw.catalogue.experiment import Experiment, read_experiment, spec_path
-from soundlaw.catalogue.inputs import BadReferenceError, Loaded, Loader, input_key
+from soundlaw.catalogue.inputs import BadReferenceError, Loaded, Loader, find_resource, input_key
 from soundlaw.catalogue.runners import Runner, get_runner
 from soundlaw.catalogue.spec import Quantity
 from soundlaw.contract import Input, RunnerSettings
@@ -203,6 +203,11 @@ def _check_table(experiment: Experiment, name: str, table: str) -> None:
 def references(experiment: Experiment) -> list[str]:
     """Every `dataset:resource` that the experiment needs, itself or through the experiments that feed it."""
     return list(dict.fromkeys(given.resource for given in all_inputs(experiment) if given.resource))
+
+
+def needs_download(experiment: Experiment) -> bool:
+    resources = (find_resource(reference, experiment.workspace) for reference in references(experiment))
+    return any(dataset.manifest.resources[name].upstream for dataset, name in resources)
 
 
 def all_inputs(experiment: Experiment) -> Iterator[Input]:

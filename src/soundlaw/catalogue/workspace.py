@@ -9,6 +9,7 @@ INSTALLED = _PACKAGE / "_catalogue" if (_PACKAGE / "_catalogue").is_dir() else _
 
 MANIFEST = "dataset.json"
 SPEC = "experiment.json"
+EXPECTED = "expected"
 
 
 def enclosing_root(folder: Path) -> Path | None:

@@ -57,16 +57,15 @@ def _dispatch(arguments: list[str]) -> int:
         command = importlib.import_module(f"soundlaw.cli.commands.{name.replace('-', '_')}")
         parser.description = command.__doc__
         command.configure(parser)
-        return int(command.main(parser.parse_intermixed_args(rest) if name in _FLAT else parser.parse_args(rest)))
+        if not getattr(command, "TAKES_MORE", False):
+            return int(command.main(parser.parse_intermixed_args(rest)))
+        known, more = parser.parse_known_args(rest)
+        return int(command.main(argparse.Namespace(**vars(known), more=more)))
     if name in runner_summaries():
         from soundlaw.cli.runner import run_runner
 
         return run_runner(name, parser, rest)
     raise UsageError(f"There is no command {name!r}. {nearest(name, [*commands, *runner_summaries()])}")
-
-
-# Commands whose paths may stand between options; argparse cannot allow that beside subcommands.
-_FLAT = ("run", "validate", "fetch", "report")
 
 
 def _overview(commands: dict[str, str]) -> str:

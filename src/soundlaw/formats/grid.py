@@ -29,10 +29,13 @@ class Grid:
     delimiter: str | None
 
 
+def is_workbook(source: Source) -> bool:
+    return source.read_bytes().startswith(_WORKBOOK_SIGNATURES)
+
+
 def read_grid(source: Source, recognise: Callable[[Grid], bool] = lambda grid: True) -> Grid:
-    """Read a table. In a workbook with no sheet named, `recognise` picks the sheet that holds it."""
-    is_workbook = source.read_bytes().startswith(_WORKBOOK_SIGNATURES)
-    grid = _read_workbook(source, recognise) if is_workbook else _read_delimited(source)
+    """Read a table. In a workbook with no sheet named, `recognise` picks its sheet, which the source keeps."""
+    grid = _read_workbook(source, recognise) if is_workbook(source) else _read_delimited(source)
     if not grid.rows:
         raise source.fail(EMPTY, "The file is empty.", line=1, remedy="Add a header and rows.")
     return grid
@@ -41,6 +44,8 @@ def read_grid(source: Source, recognise: Callable[[Grid], bool] = lambda grid: T
 def _read_delimited(source: Source) -> Grid:
     csv.field_size_limit(min(FILE_BYTES.value, 2**31 - 1))
     text = source.read_text()
+    if text.startswith("```"):
+        text = re.sub(r"^```\w*$", "", text, flags=re.MULTILINE)
     declared = re.match(r'"?sep=(.)"?[^\w\n]*\n', text)
     if declared:
         text = text[declared.end() - 1 :]
@@ -70,7 +75,7 @@ def _is_quoted(text: str) -> bool:
 
 def _delimiter(text: str) -> str:
     """The delimiter that splits the most lines. Commas come last, since cells hold them too."""
-    unquoted = re.sub(r'"[^"\t]*"(?=[\t;,\n]|$)', "x", text[:200_000])
+    unquoted = re.sub(r'"(?:[^"\t]|"")*+"(?=[\t;,\n]|$)', "x", text[:200_000])
     sample = [line for line in unquoted.split("\n") if line.strip()][:_SAMPLE_LINES]
     split = {delimiter: sum(delimiter in line for line in sample) for delimiter in _DELIMITERS}
     best = max(split.values())
@@ -108,7 +113,10 @@ def _read_workbook(source: Source, recognise: Callable[[Grid], bool]) -> Grid:
     if len(fitting) > 1:
         remedy = 'Name one with --sheet, or with "sheet" in the manifest or spec.'
         raise source.fail(SHEET, f"The table could be on several sheets: {listed(fitting)}.", remedy=remedy)
-    return grids[fitting[0]] if fitting else Grid([], [], None)
+    if not fitting:
+        return Grid([], [], None)
+    source.sheet = fitting[0]
+    return grids[source.sheet]
 
 
 def _cell_text(cell: Any) -> str:

@@ -178,10 +178,12 @@ def convert_with(
 
 
 def write_csv(table: Columns) -> bytes:
+    return write_rows([list(table), *zip(*(map(as_text, values) for values in table.values()), strict=True)])
+
+
+def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(table)
-    writer.writerows(zip(*(map(as_text, values) for values in table.values()), strict=True))
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
 
 

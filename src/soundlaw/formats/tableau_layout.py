@@ -77,7 +77,10 @@ def find_layout(grid: Grid, source: Source) -> Layout | None:
             if end is not None:
                 return _with_short_names(rows[max(top, end - 2)], rows[end - 1], {}, filled[0], end)
         elif len(filled) >= 4 and any(is_number(below[2]) for below in rows[top + 1 :] if len(below) > 2):
-            return Layout(row, row, {}, 3, top + 1)
+            named = find_columns(row, source, SCHEMA.columns)
+            if all(named.get(name, place) == place for place, name in enumerate(("input", "candidate", "count"))):
+                return Layout(row, row, {}, 3, top + 1)
+            return Layout(row, row, named, 0, top + 1)
     return None
 
 

@@ -13,10 +13,11 @@ from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import LONG_ROW, REPEATED_COLUMN, body, column_places, convert_with
 from soundlaw.formats.tableau_layout import HAND, LETTER, SCHEMA, TYPED_INPUT, Layout, find_layout
-from soundlaw.model.findings import Rule
+from soundlaw.model.findings import Rule, listed
 from soundlaw.model.tableaux import Tableaux
 
 LAYOUT = Rule("tableaux.layout", "error", "The header fits no tableau layout, or a row lacks its input or candidate.")
+BY_POSITION = Rule("tableaux.by-position", "warning", "The first three headers are unknown, so their order counts.")
 NOTES = Rule("tableaux.notes", "warning", "A column holds only text, so it is not read as a constraint.")
 PENALTIES = Rule("tableaux.penalties", "warning", "All violations are negative, and are read without their sign.")
 
@@ -117,6 +118,11 @@ def _label_columns(
     if layout.places:
         return layout.places, ornaments
     labels = [place for place in unnamed if place not in ornaments]
+    if len(labels) == 3 and all(layout.names[place] for place in labels):
+        message = (
+            f"The columns {listed(layout.names[place] for place in labels)} are read as input, candidate and count."
+        )
+        source.report(BY_POSITION, message, line=line, remedy="If they are not, name them with --column ROLE=HEADER.")
     if len(labels) not in (2, 3):
         remedy = "Put the input, the candidate and the count before the constraints."
         raise source.fail(LAYOUT, f"{len(labels)} columns come before the constraints.", line=line, remedy=remedy)

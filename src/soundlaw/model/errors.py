@@ -18,6 +18,10 @@ class UsageError(SoundlawError):
 class UnavailableError(SoundlawError):
     """A pinned file or an optional package is not on this machine."""
 
+    def __init__(self, message: str, brief: str = "") -> None:
+        super().__init__(message)
+        self.brief = brief or message
+
 
 class InputError(SoundlawError):
     """Files have errors, listed in `findings`."""

@@ -78,5 +78,5 @@ def check_experiment(path: Path, loader: Loader) -> Iterator[Finding]:
     else:
         yield from plan.findings
         if plan.unavailable:
-            message = f"The inputs were not checked against each other. {plan.unavailable[0]}"
+            message = f"The inputs were not checked against each other. {plan.unavailable[0].brief}"
             yield plan.experiment.finding(NOT_CHECKED, ["settings"], message)

@@ -15,13 +15,22 @@ from soundlaw.validation.cldf.resource import with_cldf_rules
 
 
 def validate_paths(
-    paths: Iterable[str | os.PathLike[str]], *, kind: str | None = None, fetch: bool = False, **reading: Any
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    kind: str | None = None,
+    fetch: bool = False,
+    since: str | None = None,
+    **reading: Any,
 ) -> list[Finding]:
     """With no path: the workspace around the working directory, else its CLDF dataset, else the installed catalogue."""
     findings: list[Finding] = []
     datasets: dict[Path, Source] = {}
     for path in [_located(path) for path in paths] or [_default_path()]:
         source = Source(path, **reading)
+        if since:
+            from soundlaw.validation.versions import check_versions
+
+            findings += check_versions(path, since)
         if kind and kind != "cldf":
             findings += with_cldf_rules(kind, source, read_kind(kind, source)[1], fetch=fetch)
             continue

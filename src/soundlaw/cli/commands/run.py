@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from soundlaw.cli import options, running
+from soundlaw.cli.github import Run, markdown_summary
 from soundlaw.cli.text import say
 from soundlaw.model.errors import SoundlawError, UnavailableError, UsageError
 
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("experiments", nargs="*", metavar="EXPERIMENT", help="an id, a folder or a spec file")
     parser.add_argument("--all", action="store_true", help="every experiment of the workspace that is not slow")
-    parser.add_argument("--slow", action="store_true", help="with --all, the slow ones too")
+    parser.add_argument("--since", metavar="GIT-REF", help="the experiments that changes since this revision touch")
+    parser.add_argument("--slow", action="store_true", help="with --all or --since, the slow ones too")
+    parser.add_argument("--summary", type=Path, metavar="FILE", help="append a Markdown summary to this file")
     parser.add_argument("--update", action="store_true", help="store this run's tables in expected/")
     parser.add_argument(
         "--set",
@@ -37,25 +40,32 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.update:
         check_updatable(changed=bool(arguments.set))
     paths = _chosen(arguments)
-    several = arguments.all or len(paths) > 1
-    tally: Counter[str] = Counter()
+    several = bool(arguments.all or arguments.since) or len(paths) > 1
+    runs: list[Run] = []
     with running.new_batch(arguments, update=arguments.update) as batch:
         if several and batch.is_parallel and not arguments.set:
             _start_all(paths, batch, arguments)
         for path, is_named in paths.items():
             try:
-                tally[_run(path, is_named, several, batch, arguments)] += 1
+                runs.append(_run(path, is_named, several, batch, arguments))
             except SoundlawError as error:
                 if isinstance(error, UsageError) or not several:
                     raise
-                is_skipped = isinstance(error, UnavailableError) and arguments.offline
-                say(
-                    f"{'--  ' if is_skipped else 'FAIL'} {path.parent.name}: {'not run. ' if is_skipped else ''}{error}"
-                )
-                tally["not run" if is_skipped else "failed"] += 1
+                if isinstance(error, UnavailableError) and arguments.offline:
+                    say(f"--   {path.parent.name}: not run. {error.brief}")
+                    runs.append(Run(path.parent.name, "not run", error.brief))
+                else:
+                    say(f"FAIL {path.parent.name}: {error}")
+                    runs.append(Run(path.parent.name, "failed", str(error)))
+    tally = Counter(run.state for run in runs)
     if several:
         say("\nExperiments: " + (", ".join(f"{number} {state}" for state, number in tally.items()) or "none"))
+        if tally["not run"]:
+            say("To run those too, leave out --offline, or set SOUNDLAW_MIRROR to a folder with the pinned files.")
         running.write_index(arguments)
+    if arguments.summary:
+        with arguments.summary.open("a", encoding="utf-8") as file:
+            file.write(markdown_summary(runs))
     return 1 if tally["failed"] else 0
 
 
@@ -64,11 +74,15 @@ def _chosen(arguments: argparse.Namespace) -> dict[Path, bool]:
     from soundlaw.catalogue.experiment import spec_path
     from soundlaw.catalogue.workspace import Workspace
 
-    if not arguments.experiments and not arguments.all:
+    if not arguments.experiments and not (arguments.all or arguments.since):
         raise UsageError("Name an experiment, or give --all. `soundlaw list` shows them.")
     workspace = Workspace.around()
     own = Workspace(workspace.roots[:1]).experiments() or workspace.experiments()
     every = dict.fromkeys(own.values(), False) if arguments.all else {}
+    if arguments.since:
+        from soundlaw.catalogue.history import Revision
+
+        every |= dict.fromkeys(Revision.at(workspace.roots[0], arguments.since).touched_experiments(), False)
     return every | {spec_path(target, workspace): True for target in arguments.experiments}
 
 
@@ -83,14 +97,14 @@ def _start_all(paths: dict[Path, bool], batch: "Batch", arguments: argparse.Name
                 batch.start(experiment, running.result_folder(arguments, experiment, several=True))
 
 
-def _run(path: Path, is_named: bool, several: bool, batch: "Batch", arguments: argparse.Namespace) -> str:
+def _run(path: Path, is_named: bool, several: bool, batch: "Batch", arguments: argparse.Namespace) -> Run:
     from soundlaw.catalogue.experiment import read_experiment, with_settings
     from soundlaw.cli import summary
 
     experiment = read_experiment(path)
     if experiment.spec.slow and not (is_named or arguments.slow):
         say(f"--   {experiment.id}: slow. Name it, or add --slow.")
-        return "slow"
+        return Run(experiment.id, "slow", "")
     experiment = with_settings(experiment, _changes(arguments.set, experiment))
     folder = running.result_folder(arguments, experiment, several=several)
     outcome = batch.run(experiment, folder, one_of_several=several)
@@ -105,7 +119,7 @@ def _run(path: Path, is_named: bool, several: bool, batch: "Batch", arguments: a
     if not several:
         summary.show_warnings(outcome)
     running.write_result(outcome, folder, arguments, several=several)
-    return "ok" if outcome.ok else "failed"
+    return Run(experiment.id, "ok" if outcome.ok else "failed", outcome)
 
 
 def _changes(pairs: list[tuple[str, str]], experiment: "Experiment") -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Writes datasets and experiments that validate as generated."""
