@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PositiveInt
 
 from soundlaw.contract import Context, Input, Kind, Table, Tables
-from soundlaw.contract.constraints import PriorSettings, check_counts
+from soundlaw.contract.constraints import PriorSettings, check_counts, check_overt
 from soundlaw.model.findings import Finding, Rule, nearest
 from soundlaw.model.limits import Limit
 
@@ -61,6 +61,7 @@ TABLES = {
 
 def check(settings: Settings) -> Iterator[Finding]:
     yield from settings.check_prior()
+    yield from check_overt(settings.tableaux)
     tableaux = settings.tableaux.value
     if not settings.expected and (tableaux.counts % 1).any():
         remedy = "Give numbers of words, or use --expected."

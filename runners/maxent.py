@@ -6,15 +6,18 @@ Finds the weights, each at least 0, that make the counts most probable, under a 
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import NonNegativeInt
+
 from soundlaw.contract import EXACT, Context, Table, Tables
-from soundlaw.contract.constraints import PriorSettings
+from soundlaw.contract.constraints import PARSES, PriorSettings
 from soundlaw.model.findings import Finding, listed
 
 REFERENCES = ("goldwater2003",)
 
 
 class Settings(PriorSettings):
-    pass
+    restarts: NonNegativeInt = 100
+    """With hidden structure: the most random starts to try, after one from weights of 1."""
 
 
 TABLES = {
@@ -29,6 +32,7 @@ TABLES = {
         keys=("input", "candidate"),
         values={"count": 1e-9, "observed": 1e-9, "harmony": 1e-4, "probability": 1e-5},
     ),
+    "parses": PARSES,
     "summary": Table(
         "The fit. The objective is minus the log-likelihood plus the prior's penalty.",
         keys=(),
@@ -43,20 +47,27 @@ def check(settings: Settings) -> Iterator[Finding]:
 
 
 def run(settings: Settings, context: Context) -> Tables:
-    from soundlaw.methods.grammar import maxent
+    from soundlaw.methods.grammar import hidden, maxent
     from soundlaw.methods.grammar.uncertainty import STATEMENTS, assess
 
     tableaux, prior = settings.tableaux.value, settings.gaussian_prior()
-    design = maxent.Design.of(tableaux)
-    counts = design.pooled(tableaux.counts)
-    fit = maxent.fit(design, counts, prior)
-    errors, status = assess(design, counts, prior, fit.weights)
+    if tableaux.hidden:
+        likelihood = hidden.Likelihood(tableaux, prior)
+        fit, is_doubtful = hidden.fit(likelihood, settings.restarts, context.rng)
+        errors, status = hidden.assess(likelihood, fit.weights)
+        if is_doubtful:
+            context.warn("Only one start reached this fit, so there may be a better one. Raise --restarts.")
+    else:
+        design = maxent.Design.of(tableaux)
+        counts = design.pooled(tableaux.counts)
+        fit = maxent.fit(design, counts, prior)
+        errors, status = assess(design, counts, prior, fit.weights)
     if not fit.converged:
         context.warn(f"The fit did not converge in {fit.steps} steps, so the weights are not the best ones.")
     for state, statement in STATEMENTS.items():
         if names := [name for name, own in zip(tableaux.constraints, status, strict=True) if own == state]:
             context.warn(statement.format(listed(names)))
-    predictions = maxent.predictions(tableaux, fit.weights)
+    predicted = hidden.predictions(tableaux, fit.weights)
     return {
         "weights": {
             "constraint": tableaux.constraints,
@@ -64,12 +75,12 @@ def run(settings: Settings, context: Context) -> Tables:
             "se": errors,
             "status": status,
         },
-        "predictions": predictions,
+        **predicted,
         "summary": {
             "log_likelihood": fit.log_likelihood,
             "objective": fit.objective,
-            "r2": maxent.r_squared(predictions["probability"], tableaux.shares),
-            "tokens": counts.sum(),
+            "r2": maxent.r_squared(predicted["predictions"]["probability"], predicted["predictions"]["observed"]),
+            "tokens": tableaux.counts.sum(),
             "converged": fit.converged,
         },
     }

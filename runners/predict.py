@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import PositiveFloat
 
 from soundlaw.contract import Context, Input, Kind, RunnerSettings, Table, Tables
-from soundlaw.contract.constraints import check_weights, weight_vector
+from soundlaw.contract.constraints import PARSES, check_weights, weight_vector
 from soundlaw.model.findings import Finding
 
 REFERENCES = ("goldwater2003",)
@@ -28,6 +28,7 @@ TABLES = {
         values={"count": 1e-9, "observed": 1e-9, "harmony": 1e-4, "probability": 1e-5},
         shown=True,
     ),
+    "parses": PARSES,
     "summary": Table(
         "How probable the tableaux's counts are, when they have any.",
         keys=(),
@@ -42,14 +43,14 @@ def check(settings: Settings) -> Iterator[Finding]:
 
 
 def run(settings: Settings, context: Context) -> Tables:
-    from soundlaw.methods.grammar.maxent import log_probabilities, predictions
+    from soundlaw.methods.grammar.hidden import log_likelihood, predictions
 
     tableaux = settings.tableaux.value
     weights = weight_vector(settings.weights, tableaux) / settings.temperature
-    tables: Tables = {"predictions": predictions(tableaux, weights)}
+    tables: Tables = predictions(tableaux, weights)
     if tokens := tableaux.counts.sum():
         tables["summary"] = {
-            "log_likelihood": tableaux.counts @ log_probabilities(tableaux, weights),
+            "log_likelihood": log_likelihood(tableaux, weights),
             "tokens": tokens,
         }
     return tables

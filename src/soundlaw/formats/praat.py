@@ -1,10 +1,12 @@
 """Praat's OTGrammar and PairDistribution text files, long or short."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
+from soundlaw.formats.hidden_structure_suite import Pair, distribution
 from soundlaw.formats.source import Source
 from soundlaw.model.findings import Rule, nearest
 from soundlaw.model.tableaux import Tableaux
@@ -23,17 +25,20 @@ def is_praat(source: Source) -> bool:
 class _Tokens:
     def __init__(self, source: Source, object_class: str) -> None:
         self._source, self._text, self._position = source, source.read_text(), 0
+        self._counted = 0, 1
         self._matches: Iterator[re.Match[str]] = (m for m in _TOKEN.finditer(self._text) if m.lastgroup)
         self.string()
         name, _, version = self.string().partition(" ")
         if name != object_class:
-            remedy = "Give the .OTGrammar file, and keep the .PairDistribution file beside it."
+            remedy = "For tableaux, give the .OTGrammar file, and keep the .PairDistribution file beside it."
             raise source.fail(SYNTAX, f"This is a {name}, not a {object_class}.", line=self.line, remedy=remedy)
         self.version = int(version) if version.isdecimal() else 0
 
     @property
     def line(self) -> int:
-        return self._text.count("\n", 0, self._position) + 1
+        counted, line = self._counted
+        self._counted = self._position, line + self._text.count("\n", counted, self._position)
+        return self._counted[1]
 
     def _next(self, kind: str) -> str:
         match = next(self._matches, None)
@@ -90,8 +95,16 @@ def read_praat(source: Source) -> Tableaux:
             violations.append([tokens.number() for _ in constraints])
     tokens.finish()
     names, candidates = tuple(constraints), tuple(candidate for _, candidate in pairs)
-    counts = _counts(source, pairs)
-    return Tableaux(names, names, tuple(inputs), np.array(starts), candidates, counts, np.array(violations))
+    counts, parses = _counts(source, pairs), _parses(starts, pairs)
+    return Tableaux(names, names, tuple(inputs), np.array(starts), candidates, counts, np.array(violations), parses)
+
+
+def _parses(starts: list[int], pairs: list[tuple[str, str]]) -> tuple[str, ...] | None:
+    """Candidates of a tableau that are written alike are parses of one form. Each is known by its number."""
+    tableaux = [pairs[start:end] for start, end in itertools.pairwise([*starts, len(pairs)])]
+    if all(len(set(own)) == len(own) for own in tableaux):
+        return None
+    return tuple(f"candidate {number}" for own in tableaux for number in range(1, len(own) + 1))
 
 
 def _counts(grammar: Source, pairs: list[tuple[str, str]]) -> np.ndarray:
@@ -100,14 +113,21 @@ def _counts(grammar: Source, pairs: list[tuple[str, str]]) -> np.ndarray:
     if "counts" not in grammar.options and not source.exists():
         return counts
     rows = {pair: row for row, pair in reversed(list(enumerate(pairs)))}
-    tokens = _Tokens(source, "PairDistribution")
-    for _ in tokens.times():
-        pair, count = (tokens.string(), tokens.string()), tokens.number(0)
-        if pair in rows:
+    for name, output, count, line in read_pairs(source):
+        if (pair := (name, output)) in rows:
             counts[rows[pair]] += count
         elif count:
             given, known = " → ".join(pair), (" → ".join(other) for other in rows)
             message = f"The grammar has no {given}."
-            source.report(UNKNOWN_PAIR, message, line=tokens.line, value=given, remedy=nearest(given, known))
-    tokens.finish()
+            source.report(UNKNOWN_PAIR, message, line=line, value=given, remedy=nearest(given, known))
     return counts
+
+
+def read_pairs(source: Source) -> list[Pair]:
+    """A PairDistribution, as Praat or the Hidden Structure Suite writes it."""
+    if pairs := distribution(source):
+        return pairs
+    tokens = _Tokens(source, "PairDistribution")
+    pairs = [Pair(tokens.string(), tokens.string(), tokens.number(0), tokens.line) for _ in tokens.times(1)]
+    tokens.finish()
+    return pairs

@@ -2,13 +2,18 @@
 
 An input that varies has a row per output, and rows that repeat a mapping are added up. A file with several languages
 names them in a `language` column; choose one with `--where language=NAME`.
+
+Praat's PairDistribution files and the Hidden Structure Suite's distribution files are read too.
 """
+
+import re
 
 import numpy as np
 
+from soundlaw.formats.praat import is_praat, read_pairs
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import read_table
+from soundlaw.formats.table import Records, read_table
 from soundlaw.model.columns import Columns
 from soundlaw.model.findings import Rule, listed
 from soundlaw.model.language import Language
@@ -37,13 +42,24 @@ SCHEMA = Schema(
 
 
 def read(source: Source) -> Language:
+    if has_pairs(source):
+        inputs, outputs, frequencies, lines = map(list, zip(*read_pairs(source), strict=True))
+        return _pooled({"input": inputs, "output": outputs, "frequency": frequencies}, lines, source)
     records = read_table(source, SCHEMA)
+    require_one(records, source)
+    return _pooled(records.columns, records.lines, source)
+
+
+def has_pairs(source: Source) -> bool:
+    return is_praat(source) or bool(re.match(rb"\W*\d+\s+pairs\s", source.read_bytes()))
+
+
+def require_one(records: Records, source: Source) -> None:
     names = list(dict.fromkeys(filter(None, records["language"])))
     if len(names) > 1:
         remedy = f"Choose one: --where {records.headers['language']}={names[0]}."
         line = records.lines[records["language"].index(names[1])]
         raise source.fail(SEVERAL, f"The file has the languages {listed(names)}.", line=line, remedy=remedy)
-    return _pooled(records.columns, records.lines, source)
 
 
 def _pooled(columns: Columns, lines: list[int], source: Source) -> Language:

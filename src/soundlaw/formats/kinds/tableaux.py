@@ -13,6 +13,9 @@ An empty input continues the tableau, and other empty cells are 0. Violations ar
 If all of them are negative, as Harmonic Grammar writes penalties, their signs are dropped. With no counts, a
 pointing hand (☞ or →) before a candidate gives it a count of 1. A repeated candidate starts a new tableau, so
 that an input can come back once per trial. OT-Help's rows from `[end of tableaux]` on are left out.
+
+With hidden structure, a row is one parse (`hidden`) of its candidate, and the candidate's count is that of the overt
+form. In a Praat or Hidden Structure Suite grammar, candidates that are written alike are parses of one form.
 """
 
 from soundlaw.formats.praat import is_praat, read_praat
