@@ -35,7 +35,8 @@ def read(source: Source) -> Features:
     header, rows, lines, line = _layout(grid, source)
     is_mgl = header_key(header[0]) == "ascii"
     if is_mgl:
-        header, rows = header[1:], [row[1:] for row in rows]
+        real = [place for place, row in enumerate(rows) if row[1] != "~"]  # That program's sign for no segment.
+        header, rows, lines = header[1:], [rows[place][1:] for place in real], [lines[place] for place in real]
     if _is_transposed(header, rows, source):
         header, *rows = map(list, zip(header, *rows, strict=True))
         lines, line = [line] * len(rows), lines[0]
