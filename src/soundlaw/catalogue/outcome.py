@@ -51,7 +51,9 @@ class Outcome:
         return not (self.failures or self.differences or any(judgement.changed for judgement in self.claims))
 
 
-def portable(plan: Plan, instead: Callable[[str, Input, Loaded], Input] | None = None) -> tuple[Spec, dict[str, dict[str, Any]], dict[str, bytes]]:
+def portable(
+    plan: Plan, instead: Callable[[str, Input, Loaded], Input] | None = None
+) -> tuple[Spec, dict[str, dict[str, Any]], dict[str, bytes]]:
     """The spec with its local files moved under `inputs/`, a record of each input by its key, and those files.
 
     `instead(setting, input, loaded)` may give a reference to take a local file's place.

@@ -1,5 +1,6 @@
 """Other processes that run cells: local jobs, or the workers of a Dask cluster."""
 
+import logging
 import os
 import signal
 import tempfile
@@ -152,4 +153,10 @@ class Cluster:
             ) from error
 
     def close(self) -> None:
-        self._client.close()
+        # Closed while it tries to reach a lost scheduler, the client logs a traceback.
+        logger = logging.getLogger("distributed.client")
+        was_disabled, logger.disabled = logger.disabled, True
+        try:
+            self._client.close()
+        finally:
+            logger.disabled = was_disabled

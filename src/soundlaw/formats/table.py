@@ -7,12 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 from soundlaw.formats.grid import EMPTY, QUOTE, Grid, read_grid
 from soundlaw.formats.numbers import Numbers, is_number
 from soundlaw.formats.schema import Column, Schema, header_key
-from soundlaw.formats.source import Source
+from soundlaw.formats.source import FILE_BYTES, Source
 from soundlaw.model.columns import Columns, as_text, matching_rows
 from soundlaw.model.findings import Rule, listed, nearest
 
@@ -182,13 +183,15 @@ def write_csv(table: Columns) -> bytes:
 
 
 def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+    # Before Python 3.13, a cell with a carriage return is quoted only if the line ending has one too.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join(line[:-2] + "\n" for line in lines).encode()
 
 
 def read_csv(source: Source) -> Columns:
     """The cells of a file from `write_csv`, as text and exactly as they were written."""
+    csv.field_size_limit(min(FILE_BYTES.value, 2**31 - 1))
     try:
         header, *rows = [*csv.reader(io.StringIO(source.decode(source.read_bytes()), newline=""))] or [[]]
     except csv.Error as error:

@@ -45,7 +45,8 @@ def sheets(outcome: Outcome, most_cells: int) -> list[Sheet]:
             is_number = not any(isinstance(value, str | bool) for value in values)
             texts = rounded(values) if is_number and heading not in keys else list(map(as_text, values))
             columns.append(Column(heading, texts, is_number, heading in keys))
-        found.append(Sheet(name, declared[name].description if name in declared else "", columns, row_count(table)))
+        description = declared[name].description.replace("`", "") if name in declared else ""
+        found.append(Sheet(name, description, columns, row_count(table)))
     return sorted(found, key=lambda sheet: not (sheet.name in declared and declared[sheet.name].shown))
 
 

@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from functools import cache
+import json
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"brief": brief, "licence": licence, "thousands": "{:,}".format}
+    environment.filters["compact"] = partial(json.dumps, ensure_ascii=False)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     script, style = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("tables.js", "style.css"))
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -47,43 +47,12 @@ _TIPA = dict(
     "ʼ": "'",
 }
 
-_MATHS = dict(
-    zip(
-        "αγδεκλμπστφωΔΣ∅≫≪≥≤≠≈∼−∞∈¬⇒↔≻",
-        [
-            "alpha",
-            "gamma",
-            "delta",
-            "varepsilon",
-            "kappa",
-            "lambda",
-            "mu",
-            "pi",
-            "sigma",
-            "tau",
-            "phi",
-            "omega",
-            "Delta",
-            "Sigma",
-            "emptyset",
-            "gg",
-            "ll",
-            "geq",
-            "leq",
-            "neq",
-            "approx",
-            "sim",
-            "mathord-",
-            "infty",
-            "in",
-            "neg",
-            "Rightarrow",
-            "leftrightarrow",
-            "succ",
-        ],
-        strict=True,
-    )
-)
+_MATHS = {
+    **{letter: unicodedata.name(letter).split()[-1].lower() for letter in "αγδεζηικμνξπρστυφψω"},
+    "λ": "lambda", "Δ": "Delta", "Σ": "Sigma", "∅": "emptyset", "−": "mathord-", "∞": "infty", "∈": "in",
+    "≫": "gg", "≪": "ll", "≥": "geq", "≤": "leq", "≠": "neq", "≈": "approx", "∼": "sim", "≻": "succ",
+    "⇒": "Rightarrow", "↔": "leftrightarrow",
+}
 _FOR_PDFLATEX = {
     **{letter: f"\\textipa{{{notation}}}" for letter, notation in _TIPA.items()},
     **{sign: f"\\ensuremath{{\\{name}}}" for sign, name in _MATHS.items()},

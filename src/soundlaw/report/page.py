@@ -4,6 +4,7 @@ import base64
 import re
 import shlex
 from dataclasses import dataclass
+from typing import Any
 
 from soundlaw.catalogue.outcome import Outcome
 from soundlaw.catalogue.runners import get_runner
@@ -44,11 +45,12 @@ def page(outcome: Outcome, index: str | None = None) -> str:
         "result.html",
         outcome=outcome,
         index=index,
-        question=[part for part in re.split(r"\n\s*\n", description) if part.strip()],
+        question=[part for part in re.split(r"\n\s*\n", description.replace("`", "")) if part.strip()],
         pictures=pictures,
         drawing_error=drawing_error,
         tableau_sets=tableau_sets(outcome),
         sheets=sheets(outcome, MOST_CELLS),
+        origins=_origins(outcome),
         rows_at_first=ROWS_AT_FIRST,
         most_notes=MOST_NOTES,
         command_by_id=shlex.join(["soundlaw", "run", outcome.id]) if is_known else None,
@@ -57,6 +59,20 @@ def page(outcome: Outcome, index: str | None = None) -> str:
         references=[bibliography.reference(key) for key in bibliography.cited(outcome)],
         bibtex=bibliography.bibtex(outcome).decode(),
     )
+
+
+def _origins(outcome: Outcome) -> dict[str, list[dict[str, Any]]]:
+    """The inputs' records under a heading that says where they come from."""
+    origins: dict[str, list[dict[str, Any]]] = {}
+    for record in outcome.inputs:
+        if "dataset" in record:
+            origin = f"The dataset {record['dataset']}, version {record['version']}"
+        elif isinstance(record["input"], dict) and "experiment" in record["input"]:
+            origin = f"The experiment {record['input']['experiment']}"
+        else:
+            origin = "Local files, for which no licence or citation is recorded"
+        origins.setdefault(origin, []).append(record)
+    return origins
 
 
 def _pictures(outcome: Outcome) -> list[_Picture]:

@@ -2,6 +2,7 @@
 
 Any runner with an input of the kind `tableaux` gets them. What the run adds is found by column names alone:
 `weight` or `stratum` in a table keyed by constraint, and `harmony` or `probability` in one keyed by candidate.
+An input of the kind `weights` gives weights too.
 """
 
 import itertools
@@ -16,6 +17,7 @@ from soundlaw.catalogue.plan import levels_of
 from soundlaw.catalogue.result import loaded_input
 from soundlaw.catalogue.runners import get_runner
 from soundlaw.contract import Input
+from soundlaw.contract.constraints import weight_vector
 from soundlaw.model.columns import Value, as_text, matching_rows
 from soundlaw.report.display import rounded
 
@@ -70,18 +72,13 @@ class TableauSet:
 
 
 def tableau_sets(outcome: Outcome) -> list[TableauSet]:
-    settings = [name for name, kind in get_runner(outcome.spec.runner).settings.kinds().items() if kind == "tableaux"]
     sets, seen = [], set()
-    for labels, given in itertools.islice(_cells(outcome), MOST_SETS) if settings else ():
-        main = given.get(settings[0])
-        if not main or isinstance(main, list):
+    for labels, settings in itertools.islice(_cells(outcome), MOST_SETS):
+        if (place := _input_place(outcome, settings, "tableaux")) is None:
             continue
-        plain = Input.model_validate(main).plain()
-        place = next((p for p, record in enumerate(outcome.inputs) if record["input"] == plain), None)
-        loaded = None if place is None else loaded_input(outcome, place)
-        if loaded is None:
+        if (loaded := loaded_input(outcome, place)) is None:
             return [TableauSet("", [], [], ["The tableaux that this run read are not on this machine as they were."])]
-        layout = _Layout(loaded.value, outcome, labels)
+        layout = _Layout(loaded.value, _given_weights(outcome, settings, loaded.value), outcome, labels)
         # Cells that add nothing to the same tableaux would only repeat them.
         if layout.has_grammar or place not in seen:
             sets.append(layout.tableau_set(named(labels) if layout.has_grammar or len(outcome.inputs) > 1 else ""))
@@ -98,6 +95,22 @@ def _cells(outcome: Outcome) -> Iterator[tuple[dict[str, Value], dict[str, Any]]
         labels = {axis: label for axis, (label, _) in zip(spec.sweep, levels, strict=True)}
         if labels not in failed:
             yield labels, spec.settings | {name: value for _, group in levels for name, value in group.items()}
+
+
+def _input_place(outcome: Outcome, settings: dict[str, Any], kind: str) -> int | None:
+    """Which of the run's inputs a cell has as its first setting of this kind."""
+    kinds = get_runner(outcome.spec.runner).settings.kinds()
+    given = next((settings.get(name) for name in kinds if kinds[name] == kind), None)
+    places = (p for p, record in enumerate(outcome.inputs) if (record["kind"], record["input"]) == (kind, given))
+    return next(places, None)
+
+
+def _given_weights(outcome: Outcome, settings: dict[str, Any], tableaux: "Tableaux") -> list[float]:
+    place = _input_place(outcome, settings, "weights")
+    if place is None or (loaded := loaded_input(outcome, place)) is None:
+        return []
+    weights: list[float] = weight_vector(Input(path=loaded.file).holding(loaded.value, loaded.file), tableaux).tolist()
+    return weights
 
 
 def _column(outcome: Outcome, labels: dict[str, Value], name: str, keys: dict[str, Sequence[str]]) -> list[Any]:
@@ -117,11 +130,11 @@ def _column(outcome: Outcome, labels: dict[str, Value], name: str, keys: dict[st
 
 
 class _Layout:
-    def __init__(self, tableaux: "Tableaux", outcome: Outcome, labels: dict[str, Value]) -> None:
+    def __init__(self, tableaux: "Tableaux", weights: list[float], outcome: Outcome, labels: dict[str, Value]) -> None:
         self._tableaux = tableaux
         constraints: dict[str, Sequence[str]] = {"constraint": tableaux.constraints}
         rows: dict[str, Sequence[str]] = {"input": tableaux.row_inputs, "candidate": tableaux.candidates}
-        self._weights = _column(outcome, labels, "weight", constraints)
+        self._weights = _column(outcome, labels, "weight", constraints) or weights
         self._strata = [] if self._weights else _column(outcome, labels, "stratum", constraints)
         self._probabilities = _column(outcome, labels, "probability", rows)
         figures = {
@@ -145,7 +158,7 @@ class _Layout:
         winner = "most probable" if self._probabilities else "most frequently observed"
         notes = {
             f"☞ marks the {winner} candidate.": any(c.wins for t in drawn for c in t.candidates),
-            "Weights stand under the constraints.": self._weights,
+            "Under each constraint is its weight or ranking value.": self._weights,
             "H is harmony, the weighted sum of violations.": "H" in self._figures,
             "p is the predicted probability.": self._probabilities,
             "Solid lines part the strata, and ! marks a fatal violation.": self._strata,
