@@ -3,8 +3,13 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
+# How R, pandas and Excel write a missing number. In a text column these are words.
+NO_NUMBER = {"na", "nan", "n/a", "#n/a"}
+
+_DIGIT = re.compile(r"\d")
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+(?:[{mark}]\d*)?") for mark, group in (".,", ",.")
@@ -27,6 +32,14 @@ def _read(text: str, mark: str) -> float | None:
 
 def is_number(text: str) -> bool:
     return _read(text, ".") is not None or _read(text, ",") is not None
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    """Whether a column of no declared type is meant to hold numbers, though a few cells may be mistyped."""
+    counts = Counter(cells)
+    filled = [text for text in counts if text and text.casefold() not in NO_NUMBER]
+    numbers = sum(counts[text] for text in filter(_DIGIT.search, filled) if is_number(text))
+    return 2 * numbers > sum(counts[text] for text in filled)
 
 
 class Numbers:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from soundlaw.formats.grid import EMPTY, QUOTE, Grid, read_grid
-from soundlaw.formats.numbers import Numbers, is_number
+from soundlaw.formats.numbers import NO_NUMBER, Numbers, is_number
 from soundlaw.formats.schema import Column, Schema, header_key
 from soundlaw.formats.source import FILE_BYTES, Source
 from soundlaw.model.columns import Columns, as_text, matching_rows
@@ -29,8 +29,6 @@ _BOOLEANS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False),
 }
-# How R, pandas and Excel write a missing number. In a text column these are words.
-_MISSING = {"na", "nan", "n/a", "#n/a"}
 
 
 @dataclass
@@ -200,7 +198,7 @@ def read_csv(source: Source) -> Columns:
 
 
 def _value(text: str, column: Column, numbers: Numbers) -> Any:
-    if not text or (column.type != "text" and column.nullable and text.casefold() in _MISSING):
+    if not text or (column.type != "text" and column.nullable and text.casefold() in NO_NUMBER):
         if column.nullable:
             return None
         raise ValueError("The cell is empty.", "Fill it in, or remove the row.")

@@ -5,9 +5,7 @@ numeric, and any other is a factor. An empty cell or `NA` is missing. For aggreg
 counts and write the response as `cbind(right, wrong)`.
 """
 
-from collections import Counter
-
-from soundlaw.formats.numbers import Numbers, is_number
+from soundlaw.formats.numbers import NO_NUMBER, Numbers, mostly_numbers
 from soundlaw.formats.schema import Schema
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import read_table
@@ -21,9 +19,6 @@ EXAMPLE = ("trials.csv", "participant,item,type,correct\np1,i1,plain,1\np1,i2,ej
 OPTIONS = {"missing": "The text that marks a missing value, in place of NA."}
 SCHEMA = Schema(())
 
-# In a column of numbers, these can only be missing values.
-_NO_NUMBER = {"na", "nan", "n/a", "#n/a"}
-
 
 def read(source: Source) -> Trials:
     records = read_table(source, SCHEMA)
@@ -31,11 +26,10 @@ def read(source: Source) -> Trials:
     trials = Trials({}, {}, {}, records.lines)
     numeric = {}
     for header, cells in records.extra.items():
-        counts = Counter(cells)
-        filled = [text for text in counts if text not in missing and text.casefold() not in _NO_NUMBER]
         absent = missing
-        if 2 * sum(counts[text] for text in filled if is_number(text)) > sum(counts[text] for text in filled):
-            numeric[header], absent = filled, counts.keys() - filled
+        if mostly_numbers(text for text in cells if text not in missing):
+            absent = missing | {text for text in set(cells) if text.casefold() in NO_NUMBER}
+            numeric[header] = [text for text in dict.fromkeys(cells) if text not in absent]
         trials.cells[header] = [None if text in absent else text for text in cells]
     numbers = Numbers((text for texts in numeric.values() for text in texts), records.delimiter, source.decimal)
     for header, texts in numeric.items():
