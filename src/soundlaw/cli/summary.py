@@ -17,7 +17,7 @@ def show_tables(outcome: Outcome) -> None:
             filled = {
                 column: values[:MOST_ROWS]
                 for column, values in table.items()
-                if any(v not in (None, "") for v in values)
+                if column not in declared[name].wide and any(v not in (None, "") for v in values)
             }
             cells = [
                 list(filled),

@@ -18,13 +18,15 @@ Tables = dict[str, Any]
 class Table:
     """`keys` identify a row. `values` gives each other column its tolerance: a rerun may differ from the
     stored number by tolerance × max(1, |stored|). Columns that depend on the input, such as one per
-    constraint, are allowed when `more` gives their tolerance. The command prints tables that are `shown`."""
+    constraint, are allowed when `more` gives their tolerance. The command prints tables that are `shown`,
+    less their `wide` columns."""
 
     description: str
     keys: tuple[str, ...]
     values: Mapping[str, float]
     more: float | None = None
     shown: bool = False
+    wide: tuple[str, ...] = ()
 
     @property
     def columns(self) -> tuple[str, ...]:
