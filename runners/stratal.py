@@ -34,14 +34,16 @@ class Settings(RunnerSettings):
 TABLES = {
     "curves": Table(
         "The divergence from the data at each call of the objective: its mean over runs, and the sd. "
-        "A run that has ended keeps its last value.",
+        "A run that has ended keeps its last value. `lowest_kl` is the mean of each run's lowest so far, which leaves "
+        "out the line searches' failed trials.",
         keys=("call",),
-        values={"kl": 1e-2, "sd": 1e-2},
+        values={"kl": 1e-2, "sd": 1e-2, "lowest_kl": 1e-2},
     ),
     "runs": Table(
-        "Where each run ended. `success` is 1 if every mapping's probability is within 0.1 of its share.",
+        "Where each run ended, and the mean over the first 40 calls of its lowest divergence so far. "
+        "`success` is 1 if every mapping's probability is within 0.1 of its share.",
         keys=("run",),
-        values={"objective": 1e-3, "kl": 1e-3, "calls": 0.5, "success": EXACT},
+        values={"objective": 1e-3, "kl": 1e-3, "early_kl": 1e-2, "calls": 0.5, "success": EXACT},
     ),
     "weights": Table("The weights of the best run.", ("stratum", "constraint"), {"weight": 0.05}, shown=True),
     "predictions": Table(
@@ -90,6 +92,7 @@ def run(settings: Settings, context: Context) -> Tables:
 def figures(tables: dict[str, Any], axes: list[str]) -> Iterator[tuple[str, Any]]:
     from soundlaw.report.figures import opacity
 
-    yield "curves", opacity.curves(tables["curves"], axes, "call", "kl", logarithmic=True)
+    yield "curves", opacity.curves(tables["curves"], axes, "call", "lowest_kl", logarithmic=True)
+    yield "calls", opacity.curves(tables["curves"], axes, "call", "kl", logarithmic=True)
     yield "runs", opacity.endings(tables["runs"], axes)
     yield "weights", opacity.strata(tables["weights"], axes)

@@ -5,7 +5,7 @@
 | `segments` | Optional. Every segment, separated by spaces. Any other is then an error. |
 | `features` | Optional. The path of a feature table. |
 | `classes` | Optional. Names, each with its segments. |
-| `operations` | Each has a `name` and a `rewrite`. With `"only": "serial"` or `"stratal"`, the other framework omits it. |
+| `operations` | Each has a `name` and a `rewrite`. `"only": "serial"` or `"stratal"` keeps it to one framework. |
 | `constraints` | Each has a `name` and one of the four keys below. |
 
 | Key | The constraint assigns |

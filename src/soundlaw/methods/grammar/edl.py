@@ -59,24 +59,24 @@ class Exact:
     """What sampling gives on average. `samples` matters only beside the smoothing."""
 
     def __init__(self, productions: Productions, samples: int) -> None:
-        from soundlaw.methods.grammar.partial_orders import partial_orders
+        from soundlaw.methods.grammar.partial_orders import Means, partial_orders
 
-        self._orders, self._samples = partial_orders(len(productions.constraints)), samples
-        input_of = productions.language.input_of
-        gives = productions.of(self._orders.rankings)[:, input_of] == np.arange(len(input_of))
-        self._outcomes, column_of = np.unique(gives, axis=1, return_inverse=True)
-        self._column_of = column_of.ravel()
-        self._latest: tuple[bytes, tuple[np.ndarray, np.ndarray]] | None = None
+        orders, input_of = partial_orders(len(productions.constraints)), productions.language.input_of
+        gives = productions.of(orders.rankings)[:, input_of] == np.arange(len(input_of))
+        outcomes, column_of = np.unique(gives, axis=1, return_inverse=True)
+        self._means, self._column_of, self._samples = Means(orders, outcomes), column_of.ravel(), samples
+        self._latest = b"", np.empty(0)
 
     def probabilities(self, grammar: np.ndarray) -> np.ndarray:
-        return self._expectations(grammar)[0][self._column_of]
+        return self._under(grammar)[0, 0]
 
     def matches(self, grammar: np.ndarray, heard: int | None) -> np.ndarray:
-        return self._samples * self._expectations(grammar)[1][..., self._column_of]
+        return self._samples * self._under(grammar)
 
-    def _expectations(self, grammar: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self._latest is None or self._latest[0] != grammar.tobytes():
-            self._latest = grammar.tobytes(), self._orders.expectations(grammar, self._outcomes)
+    def _under(self, grammar: np.ndarray) -> np.ndarray:
+        # A grammar is first tested and then updated, and one pass serves both.
+        if self._latest[0] != grammar.tobytes():
+            self._latest = grammar.tobytes(), self._means.under(grammar)[..., self._column_of]
         return self._latest[1]
 
 

@@ -19,6 +19,11 @@ class _Level:
     pairs: np.ndarray
     children: np.ndarray
 
+    def first_split(self, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """The children by the two directions of one open pair. Between them they have all of an order's rankings."""
+        a, b = np.divmod(self.pairs[:, :1], size)
+        return self.children[:, 0], self.children[self.pairs == b * size + a]
+
 
 class PartialOrders:
     """All partial orders, numbered from the total ones to the empty one."""
@@ -31,27 +36,14 @@ class PartialOrders:
         codes = np.concatenate(layers)
         self._by_code, self._codes = np.argsort(codes), np.sort(codes)
         firsts = np.cumsum([len(layer) for layer in layers])
-        self._levels = [self._level(layer, int(first)) for layer, first in zip(layers[1:], firsts, strict=False)]
+        self.levels = [self._level(layer, int(first)) for layer, first in zip(layers[1:], firsts, strict=False)]
         rows = layers[0][:, None] >> (size * np.arange(size)) & ((1 << size) - 1)
         self.rankings = np.argsort(np.bitwise_count(rows), axis=1)[:, ::-1]
 
     def __len__(self) -> int:
         return len(self._codes)
 
-    def expectations(self, grammar: np.ndarray, outcomes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The mean of each column of `outcomes`, whose rows follow `rankings`; and its mean given each a over b."""
-        values = np.empty((len(self), outcomes.shape[1]))
-        values[: len(outcomes)] = outcomes
-        for level in self._levels:
-            count, edges = level.pairs.shape
-            chances = (grammar * (2 / edges)).take(level.pairs.ravel())
-            ends = np.arange(0, count * edges + 1, edges, dtype=np.int32)
-            step = csr_array((chances, level.children.ravel(), ends), shape=(count, level.first))
-            values[level.first : level.first + count] = step @ values[: level.first]
-        starts = values[self._starts(np.argwhere(grammar.T == 0).tolist())].reshape(self.size, self.size, -1)
-        return starts[0, 0], starts
-
-    def _starts(self, certain: list[list[int]]) -> np.ndarray:
+    def starts(self, certain: list[list[int]]) -> np.ndarray:
         """For each a and b, the order that has a over b and then whatever certain pairs still fit."""
         codes = np.concatenate([self._with(self._empty, a, b) for a in range(self.size) for b in range(self.size)])
         for a, b in certain:
@@ -88,6 +80,38 @@ class PartialOrders:
         row_starts = sum(1 << (row * self.size) for row in range(self.size))
         gained = codes >> (lower * self.size) & ((1 << self.size) - 1)
         return np.asarray(codes | (codes >> higher & row_starts) * gained)
+
+
+class Means:
+    """The means of `outcomes`, which has a row for each of the orders' `rankings`, under any grammar.
+
+    An order's mean is the average, over its open pairs, of its two children's means weighted by the grammar.
+    """
+
+    def __init__(self, orders: PartialOrders, outcomes: np.ndarray) -> None:
+        self._orders = orders
+        self._values = np.empty((len(orders), outcomes.shape[1]))
+        self._values[: len(outcomes)] = outcomes
+        # Many orders already settle every outcome, and keep their means under any grammar.
+        is_open = np.zeros(len(orders), dtype=bool)
+        self._steps = []
+        for level in orders.levels:
+            own = level.first + np.arange(len(level.pairs))
+            one, other = level.first_split(orders.size)
+            self._values[own] = self._values[one]
+            is_open[own] = is_open[one] | is_open[other] | (self._values[one] != self._values[other]).any(1)
+            pairs, children = level.pairs[is_open[own]], level.children[is_open[own]]
+            ends = np.arange(0, pairs.size + 1, pairs.shape[1], dtype=np.int32)
+            step = csr_array((np.empty(pairs.size), children.ravel(), ends), shape=(len(pairs), len(orders)))
+            self._steps.append((own[is_open[own]], pairs, step))
+
+    def under(self, grammar: np.ndarray) -> np.ndarray:
+        """[a, b, outcome]: the mean given that a outranks b. Where a is b, nothing is given."""
+        for numbers, pairs, step in self._steps:
+            (grammar * (2 / pairs.shape[1])).take(pairs.ravel(), out=step.data, mode="clip")
+            self._values[numbers] = step @ self._values
+        starts = self._orders.starts(np.argwhere(grammar.T == 0).tolist())
+        return self._values[starts].reshape(*grammar.shape, -1)
 
 
 @cache

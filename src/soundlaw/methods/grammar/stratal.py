@@ -22,6 +22,8 @@ from soundlaw.model.rewrite import Form, surface
 PATHS = Limit("stratal-candidates", 1_000_000, "candidates in all strata", "Give the operations contexts.")
 # A run succeeds when every mapping's probability is closer than this to its share.
 CRITERION = 0.1
+# How fast a run learns is measured over this many calls of the objective.
+EARLY_CALLS = 40
 
 # An input's number, and a form that it can have between two strata.
 Node = tuple[int, Form]
@@ -150,17 +152,19 @@ def fit(strata: Strata, start: np.ndarray, variance: float) -> Run:
 
 def summarise(strata: Strata, runs: list[Run]) -> dict[str, Any]:
     language, names = strata.language, strata.grammar.names
-    calls = max(len(run.divergences) for run in runs)
+    calls = max(EARLY_CALLS, *(len(run.divergences) for run in runs))
     curves = np.array([np.pad(run.divergences, (0, calls - len(run.divergences)), "edge") for run in runs])
+    lowest = np.minimum.accumulate(curves, axis=1)
     probabilities = np.array([run.probabilities for run in runs])
     succeeded = (np.abs(probabilities - language.shares) < CRITERION).all(1)
     best = min(runs, key=lambda run: run.objective)
     return {
-        "curves": {"call": range(1, calls + 1), **mean_and_sd("kl", curves)},
+        "curves": {"call": range(1, calls + 1), **mean_and_sd("kl", curves), "lowest_kl": lowest.mean(0)},
         "runs": {
             "run": range(1, len(runs) + 1),
             "objective": [run.objective for run in runs],
             "kl": curves[:, -1],
+            "early_kl": lowest[:, :EARLY_CALLS].mean(1),
             "calls": [len(run.divergences) for run in runs],
             "success": succeeded.astype(int),
         },

@@ -6,7 +6,13 @@ from pandas import DataFrame
 
 from soundlaw.report.figures.canvas import COLOURS, grid, groups, panels, shared_legend
 
-_LABELS = {"update": "updates", "call": "calls of the objective", "error": "error", "kl": "KL divergence"}
+_LABELS = {
+    "update": "updates",
+    "call": "calls of the objective",
+    "error": "error",
+    "kl": "KL divergence",
+    "lowest_kl": "lowest KL divergence so far",
+}
 
 
 def curves(table: DataFrame, axes: list[str], x: str, y: str, logarithmic: bool = False) -> Figure:
