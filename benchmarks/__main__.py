@@ -41,6 +41,12 @@ def command(case: Case, settings: dict[str, Any], out: Path) -> list[object]:
 
 
 def measure(topic: str, index: int, case: Case, folder: Path, with_peer: bool) -> dict[str, Any]:
+    row: dict[str, Any] = {"name": case.name, "size": case.size, "target": case.target}
+    row |= case.measure(folder) if case.measure else figures(topic, index, case, folder, with_peer)
+    return {name: float(f"{value:.3g}") if isinstance(value, float) else value for name, value in row.items()}
+
+
+def figures(topic: str, index: int, case: Case, folder: Path, with_peer: bool) -> dict[str, Any]:
     settings = json.loads(json.dumps(case.settings(folder), default=str))
     runs = [timed(command(case, settings, folder / "out"), ROOT)]
     while len(runs) < 3 and runs[-1].seconds < REPEAT_BELOW_SECONDS:
@@ -48,8 +54,7 @@ def measure(topic: str, index: int, case: Case, folder: Path, with_peer: bool) -
     (folder / "call.json").write_bytes(write_json(settings))
     timed([sys.executable, "-m", "benchmarks.call", topic, index, folder / "call.json"], ROOT)
     api, computation, tables = pickle.loads((folder / "call.pickle").read_bytes())
-    row: dict[str, Any] = {"name": case.name, "size": case.size, "target": case.target}
-    row |= {"command": min(run.seconds for run in runs), "megabytes": runs[-1].megabytes}
+    row: dict[str, Any] = {"command": min(run.seconds for run in runs), "megabytes": runs[-1].megabytes}
     row |= {"api": api, "computation": computation}
     if peer := case.peer:
         row |= {"peer": peer.name, "against": peer.against, "goal": peer.goal}
@@ -59,7 +64,7 @@ def measure(topic: str, index: int, case: Case, folder: Path, with_peer: bool) -
             if not peer.agrees(tables, answer):
                 raise SystemExit(f"{case.name}: soundlaw and {peer.name} disagree, so their times are not compared")
             row |= {"peer_seconds": seconds, "same_run": True}
-    return {name: float(f"{value:.3g}") if isinstance(value, float) else value for name, value in row.items()}
+    return row
 
 
 def main() -> None:

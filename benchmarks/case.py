@@ -58,7 +58,8 @@ class Peer:
 class Case:
     """`target` is a runner, an experiment, or `validate` (whose one setting is `path`). `settings(folder)`
     writes the input files and gives plain settings. `computation(settings)` loads the inputs and gives
-    the call to time on its own."""
+    the call to time on its own. A case that is more than one run, such as two jobs against one, has its
+    own `measure(folder)`, which gives the figures of its row."""
 
     name: str
     size: Literal["small", "usual", "tenfold"]
@@ -66,3 +67,4 @@ class Case:
     settings: Callable[[Path], dict[str, Any]] = lambda folder: {}
     peer: Peer | None = None
     computation: Callable[[dict[str, Any]], Callable[[], object]] | None = None
+    measure: Callable[[Path], dict[str, Any]] | None = None

@@ -82,14 +82,14 @@ def run(
     report: bool = False,
     export: Formats = (),
     jobs: int = 1,
-    cluster: str | None = None,
+    cluster: Any = None,
     resume: bool = False,
     offline: bool = False,
     **settings: Any,
 ) -> Result:
     """Run an experiment (an id, a folder or a spec), or a runner by its name.
 
-    The named keywords are the command's options; `cluster` is a Dask scheduler's address. The others are the
+    The named keywords are the command's options; `cluster` is a Dask cluster or its address. The others are the
     runner's settings, `seed`, and `sweep`. An input is a path, `dataset:resource`, a DataFrame, or a dict with
     reading options.
     """
@@ -102,6 +102,7 @@ def run(
         publish.check_room(experiment, folder, formats, report=report)
     elif report or formats or resume:
         raise UsageError("report, export and resume need out=, the folder of the result.")
+    cluster = getattr(cluster, "scheduler_address", cluster)
     with Batch(offline=offline, jobs=jobs, cluster=cluster, resume=resume, notice=warnings.warn) as batch:
         result = Result(**vars(batch.run(experiment, folder)))
     if folder:

@@ -12,8 +12,13 @@ from functools import lru_cache
 from typing import Any
 
 # A library reads these as it loads; one that is loaded already has to be told through threadpoolctl.
-ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "BLIS")} | {
-    "VECLIB_MAXIMUM_THREADS": "1"
+ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "BLIS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "PJRT_NPROC": "1",  # JAX, whose pool cannot be resized later
 }
 
 _limited_from_start = False

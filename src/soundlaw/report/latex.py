@@ -13,7 +13,7 @@ from soundlaw.report.tableaux import Tableau, TableauSet, tableau_sets
 
 MOST_CELLS = 20_000
 # A table is cut into parts that fit a page, and each is shrunk if it is still too wide.
-LINES_A_PAGE = 40
+LINES_A_PAGE = 38
 COLUMNS_A_PAGE = 10
 CONSTRAINTS_A_PAGE = 40
 CHARACTERS_A_LINE = 45
@@ -46,7 +46,7 @@ def latex(outcome: Outcome) -> dict[str, bytes]:
     for sheet in sheets(outcome, MOST_CELLS):
         files[f"table-{sheet.name}.tex"] = "\n".join(_table(sheet))
         heading = rf"\subsection*{{{escaped(sheet.name)}}}"
-        body.append(f"{heading}\n{escaped(sheet.description)}\n\n\\input{{table-{sheet.name}}}")
+        body.append(f"{heading}\n{_lead(sheet.description)}\n\\input{{table-{sheet.name}}}")
     if sets := tableau_sets(outcome):
         files["tableaux.tex"] = "\n".join(part for tableau_set in sets for part in _tableau_set(tableau_set))
         body.append("\\subsection*{Tableaux}\n\\input{tableaux}")
@@ -65,9 +65,14 @@ def _row(cells: Sequence[str]) -> str:
 
 
 def _tabular(columns: str, lines: Sequence[str]) -> str:
-    start = [r"\begin{center}", r"\begin{adjustbox}{max width=\linewidth, max totalheight=0.9\textheight}"]
-    end = [r"\end{tabular}", r"\end{adjustbox}", r"\end{center}", ""]
-    return "\n".join([*start, rf"\begin{{tabular}}{{{columns}}}", *lines, *end])
+    start = r"\noindent\begin{adjustbox}{max width=\linewidth, max totalheight=0.9\textheight}"
+    end = [r"\end{tabular}", r"\end{adjustbox}\par\bigskip", ""]
+    return "\n".join([start, r"\renewcommand\arraystretch{1.2}%", rf"\begin{{tabular}}{{{columns}}}", *lines, *end])
+
+
+def _lead(text: str) -> str:
+    """A paragraph that stays on the page of the table below it."""
+    return escaped(text) + r"\par\nopagebreak\medskip"
 
 
 def _text(text: str, most: int = MOST_CHARACTERS) -> str:
@@ -76,8 +81,8 @@ def _text(text: str, most: int = MOST_CHARACTERS) -> str:
 
 
 def _number(text: str) -> str:
-    text = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text).replace("inf", r"\infty")
-    return f"${text}$" if text else ""
+    text = re.sub(r"^-", "$-$", text).replace("inf", r"$\infty$")
+    return re.sub(r"e\+?(-?)0*(\d+)", r"$\\times$10$^{\1\2}$", text)
 
 
 def _table(sheet: Sheet) -> Iterator[str]:
@@ -116,7 +121,7 @@ def _pages(columns: Sequence[Column]) -> list[list[int]]:
 def _tableau_set(tableau_set: TableauSet) -> Iterator[str]:
     if tableau_set.label:
         yield rf"\subsubsection*{{{escaped(tableau_set.label)}}}"
-    yield escaped(" ".join(tableau_set.notes)) + "\n"
+    yield _lead(" ".join(tableau_set.notes))
     for tableau in tableau_set.tableaux:
         for places in _parts(range(len(tableau.constraints)), CONSTRAINTS_A_PAGE):
             yield _tableau(tableau, places, tableau_set.headings)

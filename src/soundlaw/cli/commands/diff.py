@@ -4,6 +4,8 @@ Exit 0 when they agree, and 1 when they differ.
 """
 
 import argparse
+import math
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -52,10 +54,14 @@ def _change(difference: "Difference") -> float | None:
 
 
 def _largest(differences: "list[Difference]") -> "list[Difference]":
-    """Missing rows and changed text count as larger than any number."""
-    sizes = [float("inf") if (change := _change(difference)) is None else abs(change) for difference in differences]
-    places = sorted(range(len(sizes)), key=lambda place: -sizes[place])[:MOST_LINES]
-    return [differences[place] for place in sorted(places)]
+    """The columns take turns, since their scales differ. A change to or from text is larger than any number."""
+    sizes = [math.inf if (change := _change(difference)) is None else abs(change) for difference in differences]
+    taken: Counter[str | None] = Counter()
+    turns = {}
+    for place in sorted(range(len(sizes)), key=lambda place: -sizes[place]):
+        turns[place] = taken[differences[place].column]
+        taken[differences[place].column] += 1
+    return [differences[place] for place in sorted(sorted(turns, key=turns.__getitem__)[:MOST_LINES])]
 
 
 def _lines(differences: "list[Difference]") -> Iterator[tuple[str, ...]]:
