@@ -1,7 +1,7 @@
 # Calls an installed maxent.ot. Usage: Rscript maxent_ot.R fit|predict|iterate TABLEAUX [ARGUMENT...]
 suppressMessages(library(maxent.ot))
 arguments <- commandArgs(TRUE)
-input <- if (endsWith(arguments[2], ".csv")) read.csv(arguments[2]) else arguments[2]
+input <- if (endsWith(arguments[2], ".csv")) read.csv(arguments[2]) else otsoft_tableaux_to_df(arguments[2])
 
 if (arguments[1] == "fit") {
   cat(optimize_weights(input, mu = 0, sigma = 1)$weights, sep = "\n")
