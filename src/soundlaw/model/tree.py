@@ -42,6 +42,11 @@ class Tree:
         """Whether every branch below the root has a length, and not all are 0."""
         return None not in self.lengths[1:] and any(self.lengths[1:])
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether it has lengths that differ. Classifications such as Glottolog's give every branch the same."""
+        return self.has_lengths and len(set(self.lengths[1:])) > 1
+
 
 @dataclass(frozen=True)
 class Trees:

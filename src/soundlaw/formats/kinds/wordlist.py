@@ -5,7 +5,9 @@
 | CLDF Wordlist | Its metadata file, its folder, or its `forms.csv`. |
 | A row per word | CSV, TSV or a workbook with the columns below. Other columns are kept as text. |
 | LingPy, EDICTOR | The same, with `#` and `@` lines. A `COGID` of 0 is no set; a negative one is a loan. |
+| ABVD | An `.xml` list of the Austronesian Basic Vocabulary Database. Square brackets are left out of the form. |
 | Matrix | A column per language beside one headed `concept`, or a column per concept beside one headed `language`. |
+| Nexus | Binary sites, grouped into concepts by CHARSETs or labels such as `hand_1`; or a multistate site per concept. |
 
 `--column ROLE=HEADER` says which column is which, in CLDF too. Where there is no form, the value, the segments or
 the cognate set stands for the word. In a matrix, `,` `;` and `/` separate synonyms, and `?` or `-` is a missing word.
@@ -28,11 +30,24 @@ EXAMPLE = (
     "words.csv",
     "language,concept,form,cognates,loan\nEnglish,dog,dog,1,no\nGerman,dog,Hund,2,no\nDutch,dog,hond,2,no\n",
 )
-OPTIONS = {"rows": "What a row of a spreadsheet is, where its header does not say: words, languages or concepts."}
+OPTIONS = {
+    "rows": "What a row of a spreadsheet is, where its header does not say: words, languages or concepts.",
+    "lists": "The ABVD lists to read from the file's folder, by id and with any name to give each: 27=Muna, 48.",
+    "concepts": "Lexibank's table of ABVD concepts, relative to the file, for their ids and names.",
+    "nfc": "False keeps the code points of a CLDF or ABVD list as they are, for a benchmark that counts them.",
+}
 
 
 def read(source: Source) -> Wordlist:
     dataset = choose(datasets_at(source) or [source], "FormTable")
+    if dataset.path.suffix.lower() in (".nex", ".nexus", ".nxs"):
+        from soundlaw.formats.nexus_words import read_nexus_words
+
+        return read_nexus_words(dataset)
+    if dataset.path.suffix.lower() == ".xml":
+        from soundlaw.formats.abvd import read_abvd
+
+        return read_abvd(dataset)
     if dataset.path.suffix.lower() != ".json":
         return read_word_sheet(dataset)
     from soundlaw.formats.cldf.wordlist import read_cldf_wordlist
