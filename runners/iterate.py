@@ -4,12 +4,12 @@ Each generation fits a grammar, forgets some words, and gives them the outputs t
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from soundlaw.contract import Context, Input, Kind, Table, Tables
-from soundlaw.contract.constraints import PriorSettings, check_counts, check_overt
+from soundlaw.contract.constraints import TRIALS, PriorSettings, check_counts, check_overt
 from soundlaw.model.findings import Finding, Rule, nearest
 from soundlaw.model.limits import Limit
 
@@ -32,6 +32,26 @@ class Settings(PriorSettings):
     """Replace every draw by its mean, which gives one deterministic chain."""
     target: Annotated[Input | None, Kind("tableaux")] = None
     """The same tableaux with the counts of a later stage of the language, to score each generation against."""
+    agents: PositiveInt = 1
+    """How many learners there are in a generation. Each takes every word from a random agent of the one before."""
+    learner: Literal["batch", "online"] = "batch"
+    """Fit each grammar to its optimum, or learn it word by word from the prior's means, ignoring the spreads."""
+    trials: PositiveInt = 2000
+    """How many words an online learner hears."""
+    plasticity: PositiveFloat = 0.1
+    """The size of an online learner's updates."""
+
+    @model_validator(mode="after")
+    def _learner_fits(self) -> Self:
+        if self.expected and (self.learner == "online" or self.agents > 1):
+            raise ValueError("an online learner and a population need draws, so leave out expected")
+        if self.learner == "online" and self.l1:
+            raise ValueError("l1 needs the batch learner")
+        return self
+
+    @property
+    def uses_spreads(self) -> bool:
+        return self.learner == "batch"
 
 
 TABLES = {
@@ -78,29 +98,31 @@ def check(settings: Settings) -> Iterator[Finding]:
 
 
 def run(settings: Settings, context: Context) -> Tables:
-    from soundlaw.methods.grammar.iterated import generations, summarise
+    from soundlaw.methods.grammar import iterated, population
     from soundlaw.methods.grammar.maxent import Design
 
     tableaux = settings.tableaux.value
     design = Design.of(tableaux)
     chains = 1 if settings.expected else settings.chains
-    ROWS.check(max(len(tableaux.candidates) * settings.generations, len(design.violations) * chains))
-    learners = generations(
-        design,
-        design.pooled(tableaux.counts),
-        settings.gaussian_prior(),
-        chains=chains,
-        forget=settings.forget,
-        scheme=settings.scheme,
-        rng=None if settings.expected else context.rng,
-    )
+    prior, everyone = settings.gaussian_prior(), chains * settings.agents
+    ROWS.check(max(len(tableaux.candidates) * settings.generations, len(design.violations) * everyone))
+    learn = iterated.batch_learner(design, prior)
+    if settings.learner == "online":
+        TRIALS.check(everyone * settings.generations * settings.trials)
+        learn = iterated.online_learner(design, prior, settings.trials, settings.plasticity, context.rng)
+    start = design, design.pooled(tableaux.counts), learn
+    passing: dict[str, Any] = {"chains": chains, "forget": settings.forget, "scheme": settings.scheme}
+    if settings.agents > 1:
+        learners = population.generations(*start, agents=settings.agents, rng=context.rng, **passing)
+    else:
+        learners = iterated.generations(*start, rng=None if settings.expected else context.rng, **passing)
     history = []
     for number in range(1, settings.generations + 1):
         history.append(next(learners).over_chains())
         context.progress(number / settings.generations)
     if failed := sum(generation.unconverged for generation in history):
-        context.warn(f"{failed} of the {chains * settings.generations} fits did not converge.")
-    return summarise(tableaux, design, history, chains, settings.target.value if settings.target else None)
+        context.warn(f"{failed} of the {everyone * settings.generations} fits did not converge.")
+    return iterated.summarise(tableaux, design, history, chains, settings.target.value if settings.target else None)
 
 
 def figures(tables: dict[str, Any], axes: list[str]) -> Iterator[tuple[str, Any]]:

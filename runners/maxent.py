@@ -1,6 +1,6 @@
 """Fit a MaxEnt grammar to tableaux.
 
-Finds the weights, each at least 0, that make the counts most probable, under a Gaussian prior if one is given.
+Finds the weights that make the counts most probable, under a prior if one is given. By default no weight is below 0.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import NonNegativeInt
 
 from soundlaw.contract import EXACT, Context, Table, Tables
-from soundlaw.contract.constraints import PARSES, PriorSettings
+from soundlaw.contract.constraints import HIDDEN, PARSES, PriorSettings
 from soundlaw.model.findings import Finding, listed
 
 REFERENCES = ("goldwater2003",)
@@ -44,6 +44,9 @@ TABLES = {
 
 def check(settings: Settings) -> Iterator[Finding]:
     yield from settings.check_prior()
+    if settings.l1 and settings.tableaux.value.hidden:
+        remedy = "Use --prior-sd in place of --l1."
+        yield HIDDEN.at(settings.tableaux.file, "An L1 penalty cannot be used with hidden structure.", remedy=remedy)
 
 
 def run(settings: Settings, context: Context) -> Tables:
@@ -53,8 +56,8 @@ def run(settings: Settings, context: Context) -> Tables:
     tableaux, prior = settings.tableaux.value, settings.gaussian_prior()
     if tableaux.hidden:
         likelihood = hidden.Likelihood(tableaux, prior)
-        fit, is_doubtful = hidden.fit(likelihood, settings.restarts, context.rng)
-        errors, status = hidden.assess(likelihood, fit.weights)
+        fit, is_doubtful = hidden.fit(likelihood, settings.restarts, context.rng, *settings.bounds)
+        errors, status = hidden.assess(likelihood, fit.weights, *settings.bounds)
         if is_doubtful:
             context.warn("Only one start reached this fit, so there may be a better one. Raise --restarts.")
     else:

@@ -9,13 +9,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from soundlaw.contract import EXACT, Context, Input, Kind, RunnerSettings, Table, Tables
-from soundlaw.contract.constraints import check_counts, check_overt, check_weights, weight_vector
+from soundlaw.contract.constraints import TRIALS, check_counts, check_overt, check_weights, weight_vector
 from soundlaw.contract.settings import OneOrMore
 from soundlaw.model.findings import Finding
-from soundlaw.model.limits import Limit
 
 REFERENCES = ("boersma2001", "boersma2016")
-TRIALS = Limit("online-trials", 5_000_000_000, "trials and evaluations in all runs", "Lower trials or runs.")
 INITIAL = {"ot": 100.0, "hg": 10.0, "maxent": 0.0}
 NOISE = {"ot": 2.0, "hg": 2.0, "maxent": 0.0}
 POOR_FIT = 0.1

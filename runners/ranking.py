@@ -84,12 +84,9 @@ def run(settings: Settings, context: Context) -> Tables:
         advice = "--framework hg tries weights." if is_ot else "`soundlaw maxent` finds the closest fit."
         context.warn(f"No {'ranking' if is_ot else 'weighting'} fits: see the conflict. {advice}")
     elif is_ot:
-        for part, found in (
-            ("ranking arguments", tables.get("arguments")),
-            ("rankings", tables["summary"]["rankings"]),
-        ):
-            if found is None:
-                context.warn(f"The {part} are left out: their search passed the limit, which {SEARCH.variable} moves.")
+        searched = {"list of arguments": tables.get("arguments"), "number of rankings": tables["summary"]["rankings"]}
+        for part in (part for part, found in searched.items() if found is None):
+            context.warn(f"The {part} is left out: its search passed the limit, which {SEARCH.variable} moves.")
     bounded = ranking.bounded_table(tableaux, settings.framework)
     return tables | {"comparisons": pairs.table(), "ties": ties, "bounded": bounded}
 

@@ -1,13 +1,15 @@
 """Settings and checks that the runners of weighted grammars share."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import PositiveFloat, model_validator
+from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from soundlaw.contract.context import Table
 from soundlaw.contract.settings import Input, Kind, RunnerSettings
 from soundlaw.model.findings import Finding, Rule, listed, nearest
+from soundlaw.model.limits import Limit
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,6 +22,7 @@ MISSING = Rule("constraints.missing", "error", "A constraint of the tableaux has
 SPREAD = Rule("prior.spread", "error", "Nothing says whether a prior's spread is an sd or a variance.")
 NO_COUNTS = Rule("tableaux.no-counts", "error", "A learner is given tableaux in which nothing is observed.")
 HIDDEN = Rule("tableaux.hidden", "error", "A method that needs whole candidates is given hidden structure.")
+TRIALS = Limit("online-trials", 5_000_000_000, "trials and evaluations of all online learners", "Ask for fewer.")
 
 PARSES = Table(
     "With hidden structure: each parse's harmony, its probability, and its share of its overt form's probability.",
@@ -77,7 +80,7 @@ def weight_vector(weights: Input, tableaux: "Tableaux") -> "np.ndarray":
 
 
 class PriorSettings(RunnerSettings):
-    """Tableaux to learn from, and a Gaussian prior on the weights."""
+    """Tableaux to learn from, and a prior on the weights: a Gaussian, an L1 penalty and bounds."""
 
     tableaux: Annotated[Input, Kind("tableaux")]
     """Inputs, candidates, counts and violations."""
@@ -92,22 +95,56 @@ class PriorSettings(RunnerSettings):
     prior_spread: Literal["sd", "variance", "grammar-tool"] | None = None
     """What the spread in the prior table is, when it has no header: an sd (maxent.ot), a variance, or the
     MaxEnt Grammar Tool's "sigma^2", which is twice the variance."""
+    l1: NonNegativeFloat | None = None
+    """A penalty for each unit of each weight's size (the lasso), which sets weak constraints to exactly 0."""
+    negative_weights: bool = False
+    """Allow weights below 0, which reward violations."""
+    min_weight: float | None = None
+    """The least that a weight may be (0 if unset, or no bound with negative weights)."""
+    max_weight: float | None = None
+    """The most that a weight may be."""
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        least = -math.inf if self.negative_weights else 0.0
+        return (
+            least if self.min_weight is None else self.min_weight,
+            math.inf if self.max_weight is None else self.max_weight,
+        )
+
+    @property
+    def uses_spreads(self) -> bool:
+        """False for a learner that takes only the prior's means."""
+        return True
+
+    @model_validator(mode="after")
+    def _ordered_bounds(self) -> Self:
+        if self.bounds[0] > self.bounds[1]:
+            raise ValueError(f"max_weight must be at least {self.bounds[0]:g}, the least that a weight may be")
+        return self
 
     @model_validator(mode="after")
     def _one_spread(self) -> Self:
         if self.prior_sd and self.prior_variance:
             raise ValueError("give prior_sd or prior_variance, not both")
-        if self.prior_mean is not None and not (self.prior or self.prior_sd or self.prior_variance):
+        has_spread = self.prior or self.prior_sd or self.prior_variance
+        if self.prior_mean is not None and self.uses_spreads and not has_spread:
             raise ValueError("prior_mean needs prior_sd or prior_variance")
         return self
 
     def check_prior(self) -> Iterator[Finding]:
         yield from check_counts(self.tableaux)
+        yield from self.check_prior_table()
+
+    def check_prior_table(self) -> Iterator[Finding]:
         if self.prior is None:
             return
-        table, tableaux = self.prior.value, self.tableaux.value
-        if unknown := list(check_names(self.prior, tableaux)):
+        tableaux = self.tableaux.value
+        table = self.prior.value.for_maps_of(tableaux.constraints)
+        if unknown := list(check_names(self.prior.holding(table, self.prior.file), tableaux)):
             yield from unknown
+        elif not self.uses_spreads:
+            return
         elif any(table.spreads) and not (self.prior_spread or table.spread_is):
             remedy = "Give --prior-spread sd (maxent.ot), variance, or grammar-tool; or add a header."
             message = "The file does not say whether its spread is a standard deviation or a variance."
@@ -125,15 +162,18 @@ class PriorSettings(RunnerSettings):
                 yield MISSING.at(self.prior.file, f"There is no sd or variance for {listed(missing)}.", remedy=remedy)
 
     def gaussian_prior(self) -> "Prior":
+        import numpy as np
+
         from soundlaw.model.prior import Prior
 
         tableaux = self.tableaux.value
-        prior = Prior.flat(len(tableaux.constraints))
+        size = len(tableaux.constraints)
+        prior = Prior(np.zeros(size), np.zeros(size), self.l1 or 0.0, *self.bounds)
         prior.mean[:] = self.prior_mean or 0
         if variance := self.prior_variance or (self.prior_sd or 0) ** 2:
             prior.precision[:] = 1 / variance
         if self.prior:
-            table = self.prior.value
+            table = self.prior.value.for_maps_of(tableaux.constraints)
             spread_is = self.prior_spread or table.spread_is
             for name, mean, spread in zip(table.constraints, table.means, table.spreads, strict=True):
                 index = tableaux.constraint_index(name)

@@ -38,9 +38,8 @@ class Languages:
 
     @classmethod
     def start(cls, constraints: int, framework: Framework) -> "Languages":
-        return cls(
-            framework, [], np.empty((1, 0), dtype=np.int32), np.empty((1, 0), dtype=bool), np.ones((1, constraints))
-        )
+        none = np.empty((1, 0), dtype=np.int32)
+        return cls(framework, [], none, none.astype(bool), np.ones((1, constraints)))
 
     def extended(self, block: np.ndarray, most: int) -> "Languages":
         """The languages with one more block. The search stops once it has found more than `most`."""

@@ -4,7 +4,7 @@ Each generation forgets some words and fills them in from its grammar. Words wit
 interchangeable, so a chain tracks counts and not words, and all chains are fitted as one batch.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -48,10 +48,40 @@ class Generation:
         )
 
 
+Learn = Callable[[np.ndarray, np.ndarray | None], tuple[np.ndarray, np.ndarray]]
+"""From a batch of counts and the last generation's weights: new weights, and whether each fit converged."""
+
+
+def batch_learner(design: Design, prior: Prior) -> Learn:
+    """Finds the optimum. The last generation's weights only shorten the search."""
+
+    def learn(counts: np.ndarray, start: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+        grammar = fit(design, counts, prior, start=start)
+        return grammar.weights, grammar.converged
+
+    return learn
+
+
+def online_learner(design: Design, prior: Prior, trials: int, plasticity: float, rng: np.random.Generator) -> Learn:
+    """Starts from the prior's means and hears so many words. Its bias is whatever these leave of that start."""
+    from soundlaw.methods.grammar.online import Learner
+
+    learner = Learner(design, "maxent", rng, lower=prior.lower, upper=prior.upper)
+
+    def learn(counts: np.ndarray, start: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+        weights = np.tile(np.clip(prior.mean, prior.lower, prior.upper), (len(counts), 1))
+        for own, heard in zip(weights, counts, strict=True):
+            if heard.any():
+                learner.learn(own, heard, [(trials, plasticity)])
+        return weights, np.ones(len(counts), dtype=bool)
+
+    return learn
+
+
 def generations(
     design: Design,
     counts: np.ndarray,
-    prior: Prior,
+    learn: Learn,
     *,
     chains: int,
     forget: float,
@@ -67,10 +97,9 @@ def generations(
     while True:
         forgotten = rng.binomial(np.rint(lexicon).astype(np.int64), forget) if rng else lexicon * forget
         remembered = lexicon - forgotten
-        grammar = fit(design, lexicon if scheme == "teacher" else remembered, prior, start=weights)
-        weights = grammar.weights
+        weights, converged = learn(lexicon if scheme == "teacher" else remembered, weights)
         probabilities = np.exp(design.log_probabilities(weights))
-        yield Generation(weights, probabilities, grammar.converged)
+        yield Generation(weights, probabilities, converged)
         lexicon = remembered + draw_counts(design, design.totals(forgotten), probabilities, rng)
 
 

@@ -16,6 +16,7 @@ MAX_STEPS = 500
 # The fall in the objective that a full Newton step promises; below this a fit has converged.
 TOLERANCE = 1e-10
 _MAX_HALVINGS = 60
+_TOUCHING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,9 @@ class Design:
     @cached_property
     def tableau_of_row(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.starts)), self.sizes)
+
+    def only(self, constraints: list[int]) -> "Design":
+        return Design(self.violations[:, constraints], self.starts, self.row_of)
 
     def pooled(self, counts: np.ndarray) -> np.ndarray:
         """Counts of the original rows, added up by distinct row."""
@@ -104,12 +108,12 @@ def r_squared(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 def objective(design: Design, counts: np.ndarray, prior: Prior, weights: np.ndarray) -> np.ndarray:
     """Minus the log-likelihood, summed over counts, plus the prior's penalty."""
-    penalty = (prior.precision * (weights - prior.mean) ** 2).sum(-1) / 2
+    penalty = (prior.precision * (weights - prior.mean) ** 2).sum(-1) / 2 + prior.l1 * np.abs(weights).sum(-1)
     return np.asarray(penalty - (counts * design.log_probabilities(weights)).sum(-1))
 
 
 def derivatives(design: Design, counts: np.ndarray, prior: Prior, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The objective's gradient and Hessian."""
+    """The gradient and Hessian of the objective without its L1 term, which has no slope at 0."""
     probability = np.exp(design.log_probabilities(weights))
     means = np.add.reduceat(probability[..., None] * design.violations, design.starts, axis=-2)
     # Centring first keeps the precision that E[xx] - E[x]E[x] loses when one candidate nearly always wins.
@@ -119,21 +123,35 @@ def derivatives(design: Design, counts: np.ndarray, prior: Prior, weights: np.nd
     return gradient, np.swapaxes(weighted, -1, -2) @ centred + np.diag(prior.precision)
 
 
+def orthant(gradient: np.ndarray, weights: np.ndarray, prior: Prior) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The objective's gradient, and the bounds within which it is smooth.
+
+    With an L1 term no weight crosses 0 in one step, and one that is at 0 takes the side on which the objective falls.
+    """
+    lower, upper = np.full_like(weights, prior.lower), np.full_like(weights, prior.upper)
+    if not prior.l1:
+        return gradient, lower, upper
+    leaving = (np.abs(weights) <= _TOUCHING) & (lower < 0) & ((gradient > prior.l1) | (upper <= 0))
+    negative = (weights < -_TOUCHING) | leaving
+    return (
+        gradient + np.where(negative, -prior.l1, prior.l1),
+        np.where(negative, lower, np.maximum(lower, 0)),
+        np.where(negative, np.minimum(upper, 0), upper),
+    )
+
+
 def fit(
     design: Design,
     counts: np.ndarray,
     prior: Prior,
     *,
     start: np.ndarray | None = None,
-    lower: float | np.ndarray = 0.0,
-    upper: float | np.ndarray = np.inf,
     max_steps: int = MAX_STEPS,
 ) -> Fit:
-    """Minimise the objective within the bounds. `counts` are by distinct row."""
+    """Minimise the objective within the prior's bounds. `counts` are by distinct row."""
     batch = np.atleast_2d(counts)
-    weights = np.clip(
-        np.broadcast_to(prior.mean if start is None else start, (len(batch), len(prior.mean))), lower, upper
-    )
+    weights = np.broadcast_to(prior.mean if start is None else start, (len(batch), len(prior.mean)))
+    weights = np.clip(weights, prior.lower, prior.upper)
     value = objective(design, batch, prior, weights)
     converged = np.zeros(len(batch), dtype=bool)
     running = np.arange(len(batch))
@@ -141,6 +159,7 @@ def fit(
     while len(running) and steps < max_steps:
         steps += 1
         gradient, hessian = derivatives(design, batch[running], prior, weights[running])
+        gradient, lower, upper = orthant(gradient, weights[running], prior)
         step = _newton_step(gradient, hessian, weights[running], lower, upper)
         promised = -(gradient * step).sum(-1)
         # The objective itself is known to about 15 digits.
@@ -149,7 +168,7 @@ def fit(
         searching, length = np.arange(len(running)), 1.0
         for _ in range(_MAX_HALVINGS):
             chains = running[searching]
-            trial = np.clip(weights[chains] + length * step[searching], lower, upper)
+            trial = np.clip(weights[chains] + length * step[searching], lower[searching], upper[searching])
             trial_value = objective(design, batch[chains], prior, trial)
             slope = np.minimum((gradient[searching] * (trial - weights[chains])).sum(-1), 0)
             better = trial_value <= value[chains] + 1e-4 * slope + noise[searching]
@@ -169,14 +188,14 @@ def _newton_step(
     gradient: np.ndarray,
     hessian: np.ndarray,
     weights: np.ndarray,
-    lower: float | np.ndarray,
-    upper: float | np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
 ) -> np.ndarray:
     """The Newton step of the free weights. Those at a bound stay there if the step would take them past it."""
     identity = np.eye(gradient.shape[-1])
     # Damping makes directions that the data leave flat solvable, and fades as the gradient does.
     damping = 1e-11 * np.einsum("bkk->bk", hessian) + 1e-30
-    at_lower, at_upper = weights <= lower + 1e-12, weights >= upper - 1e-12
+    at_lower, at_upper = weights <= lower + _TOUCHING, weights >= upper - _TOUCHING
     held = (at_lower & (gradient >= 0)) | (at_upper & (gradient <= 0))
     damping = damping + 1e-3 * np.abs(np.where(held, 0, gradient)).max(-1, keepdims=True)
     while True:

@@ -1,6 +1,6 @@
 """Error-driven learners that hear one form at a time, on the schedule of Praat's "Symmetric all"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from soundlaw.model.tableaux import Tableaux
 Framework = Literal["ot", "hg", "maxent"]
 
 _LEARNERS = {"ot": gla.STOCHASTIC_OT, "hg": gla.NOISY_HG, "maxent": gla.MAXENT}
-_GUIDE_SIZE = 4096
+_GUIDE_SHARES = np.arange(1024) / 1024
 _POINTS_PER_DECADE = 4
 # The points of a learning curve are evaluated this many times less often than its end.
 _CURVE_THINNING = 100
@@ -38,17 +38,22 @@ class Learner:
         self._state = rng.integers(2**64, size=1, dtype=np.uint64)
         self._scratch = (np.zeros(design.violations.shape[1]), np.zeros(design.sizes.max()))
 
-    def learn(self, values: np.ndarray, counts: np.ndarray, stages: Sequence[tuple[int, float]]) -> Iterator[int]:
-        """Update `values` in place from rows drawn by their counts, and give each stage's errors as it ends.
+    def learn(
+        self, values: np.ndarray, counts: np.ndarray, stages: Sequence[tuple[int, float]]
+    ) -> list[tuple[np.ndarray, int]]:
+        """Update `values` in place from rows drawn by their counts. Gives each stage's last values and its errors.
 
         A stage is a number of trials and their plasticity.
         """
         cumulative = np.cumsum(counts, dtype=float)
         cumulative /= cumulative[-1]
-        guide = np.searchsorted(cumulative, np.arange(_GUIDE_SIZE) / _GUIDE_SIZE, side="right").astype(np.uint32)
+        guide = np.searchsorted(cumulative, _GUIDE_SHARES, side="right").astype(np.uint32)
+        history = []
         for trials, plasticity in stages:
             learning = (values, cumulative, guide, trials, float(plasticity), *self._updating)
-            yield gla.train(self._packed, self._kind, *learning, self._state, self._scratch)
+            errors = gla.train(self._packed, self._kind, *learning, self._state, self._scratch)
+            history.append((values.copy(), errors))
+        return history
 
     def probabilities(self, values: np.ndarray, evaluations: int) -> np.ndarray:
         """Each row's share of its tableau's outputs. Only MaxEnt without noise needs no sampling."""
@@ -93,10 +98,8 @@ def run(
     learner: Learner, counts: np.ndarray, initial: np.ndarray, stages: Sequence[tuple[int, float]], evaluations: int
 ) -> Run:
     values = initial.astype(float)
-    history, errors = [values.copy()], []
-    for count in learner.learn(values, counts, stages):
-        history.append(values.copy())
-        errors.append(count)
+    later, errors = zip(*learner.learn(values, counts, stages), strict=True)
+    history = [initial.astype(float), *later]
     along = [learner.probabilities(own, -(-evaluations // _CURVE_THINNING)) for own in history[:-1]]
     return Run(np.array(history), np.array([*along, learner.probabilities(values, evaluations)]), np.array(errors))
 

@@ -2,36 +2,32 @@
 
 import numpy as np
 
-from soundlaw.methods.grammar.maxent import Design, derivatives
+from soundlaw.methods.grammar.maxent import Design, derivatives, orthant
 from soundlaw.model.prior import Prior
 
 # A converged fit expects far fewer tokens than this of a candidate that it is driving to probability 0.
 _VANISHING = 1e-6
 
 STATEMENTS = {
-    "unbounded": "The data put no upper bound on {}: the fit keeps improving as they grow, so the weights shown "
+    "unbounded": "The data put no bound on {}: the fit keeps improving as they grow in size, so the weights shown "
     "are where the search stopped. A prior (--prior-sd) gives finite ones.",
     "undetermined": "The data do not determine {}: other weights fit equally well. "
     "A prior (--prior-sd) picks one answer.",
 }
 
 
-def assess(
-    design: Design,
-    counts: np.ndarray,
-    prior: Prior,
-    weights: np.ndarray,
-    lower: float | np.ndarray = 0.0,
-    upper: float | np.ndarray = np.inf,
-) -> tuple[np.ndarray, np.ndarray]:
+def assess(design: Design, counts: np.ndarray, prior: Prior, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Standard errors (NaN where there is none) and statuses: estimated, at-bound, unbounded or undetermined."""
     gradient, hessian = derivatives(design, counts, prior, weights)
+    gradient, lower, upper = orthant(gradient, weights, prior)
     at_bound = (weights <= lower + 1e-9) | (weights >= upper - 1e-9)
     status = np.where(at_bound, "at-bound", "estimated").astype(object)
     # Neither a prior nor a bound that the fit presses against holds these in place.
     loose = (prior.precision == 0) & ~(at_bound & (np.abs(gradient) > 1e-6))
     if loose.any():
-        signs = [np.broadcast_to(np.isfinite(bound), weights.shape)[loose] for bound in (lower, upper)]
+        # The search stops short of a distant bound, so that is as good as none. An L1 term keeps weights finite.
+        stops = (lower >= 0) | (weights <= lower + 1e-9), (upper <= 0) | (weights >= upper - 1e-9)
+        signs = [stopped[loose] | bool(prior.l1) for stopped in stops]
         undetermined, unbounded = _unsettled(design, counts, weights, loose, *signs)
         status[np.flatnonzero(loose)[undetermined]] = "undetermined"
         status[np.flatnonzero(loose)[unbounded]] = "unbounded"

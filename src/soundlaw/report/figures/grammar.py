@@ -84,3 +84,17 @@ def by_generation(table: DataFrame, axes: list[str], by: list[str], value: str) 
             panel.set_ylim(-0.04, 1.04)
     shared_legend(figure)
     return figure
+
+
+def pmap(table: DataFrame, axes: list[str]) -> Figure:
+    """The weight against hearing each sound as each other."""
+    side = min(1.8 + 0.3 * table["response"].nunique(), 12)
+    figure, parts = panels(table, axes, width=side + 0.9, height=side, across=2)
+    for panel, part in parts:
+        stimuli, responses = part["stimulus"].unique(), part["response"].unique()
+        weights = part["weight"].where(part["stimulus"] != part["response"]).to_numpy(float).reshape(len(stimuli), -1)
+        figure.colorbar(panel.imshow(weights, cmap="Blues", vmin=0), label="*Map weight", shrink=0.8)
+        panel.set_xticks(range(len(responses)), responses)
+        panel.set_yticks(range(len(stimuli)), stimuli)
+        panel.set(xlabel="response", ylabel="stimulus")
+    return figure
