@@ -27,6 +27,13 @@ _DESCRIPTIONS = {
 def read_matrix(grid: Grid, roles: Mapping[str, int], source: Source) -> Wordlist:
     header = grid.rows[0]
     cells, lines = body(grid, 1, header, source)
+    if not cells[0][0].isdecimal() and header_key(header[0]) not in _DESCRIPTIONS["concept"]:
+        # Beside a column of labels, "English" is a language and not the glosses; so is anything beside an empty corner.
+        roles = {
+            role: place
+            for role, place in roles.items()
+            if not place or role in source.columns or (header[0] and header_key(header[place]) != "english")
+        }
     axis = _row_axis(grid, roles, source)
     key = roles.get(axis, 0)
     labels, described, places = cells[key], {}, {}
@@ -36,7 +43,7 @@ def read_matrix(grid: Grid, roles: Mapping[str, int], source: Source) -> Wordlis
     for place, name in enumerate(header):
         if place == key or not (name or any(cells[place])):
             continue
-        if header_key(name) in _DESCRIPTIONS[axis] or name == "#" or (not name and place < key):
+        if header_key(name) in _DESCRIPTIONS[axis] or name == "#" or place < key < len(header) - 1:
             described[name or "number"] = cells[place]
         elif not name or name in places:
             rule, fault = (REPEATED_COLUMN, "is named twice") if name else (MISSING_COLUMN, "has no name")

@@ -95,6 +95,6 @@ def media_of(table: Table) -> list[Medium]:
         addresses = [template.expand(row) for row in rows]
     ids, types, members = (table.texts(table.role(role)) for role in ("id", "mediaType", "pathInZip"))
     return [
-        Medium(*cells, table.file, line, column.name if column else None)
-        for *cells, line in zip(ids, addresses, types, members, table.lines, strict=True)
+        Medium(name, address, media_type, member, table.file, line, column.name if column else None)
+        for name, address, media_type, member, line in zip(ids, addresses, types, members, table.lines, strict=True)
     ]

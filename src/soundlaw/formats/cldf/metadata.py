@@ -24,6 +24,7 @@ LIMITS = (
     *("length", "minLength", "maxLength", "minimum", "maximum"),
     *("minInclusive", "maxInclusive", "minExclusive", "maxExclusive"),
 )
+_SINGLE_IN_DIALECT = ("encoding", "commentPrefix", "headerRowCount", "skipRows", "skipColumns", "delimiter")
 
 
 def term_of(address: object) -> str | None:
@@ -80,6 +81,9 @@ class TableSchema:
         self.address = described.common_props.get("dc:conformsTo")
         self.component = term_of(self.address)
         self.dialect: csvw.Dialect = described.dialect or group.dialect or csvw.Dialect()
+        if any(isinstance(getattr(self.dialect, key), list) for key in _SINGLE_IN_DIALECT):
+            raise ValueError("a dialect has a list in place of one value")
+        self.format: dict[str, Any] = self.dialect.as_python_formatting_parameters()
         self.columns = [
             Column(column, [*location, "tableSchema", "columns", place])
             for place, column in enumerate(described.tableSchema.columns)

@@ -4,6 +4,7 @@ import csv
 import gc
 import io
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from soundlaw.model.findings import Rule, listed
 
 DELIMITER = Rule("cldf.delimiter", "error", "A table has another delimiter than its dialect declares.")
 SHORT_ROW = Rule("cldf.short-row", "error", "A row has fewer cells than the header.")
+HEADER_AGAIN = Rule("cldf.repeated-header", "error", "A row below the header is the header again.")
 BLANK_ROW = Rule("cldf.blank-row", "warning", "A row has no values, and is left out.")
 UNDECLARED = Rule("cldf.undeclared-column", "warning", "The header has a column that the metadata lacks.")
 ABSENT = Rule("cldf.absent-column", "warning", "The metadata has an optional column that the header lacks.")
@@ -164,7 +166,7 @@ def read_table(
             top = next(row for row, cells in enumerate(rows) if any(cells))
             _report_blank(file, lines[:top])
             header = _match_header(rows[top], lines[top], schema, needed, file, metadata.is_default)
-            rows, lines = rows[top + header_rows :], lines[top + header_rows :]
+            rows, lines = _without_header(rows[top], rows[top + header_rows :], lines[top + header_rows :], file)
         rows, lines, ragged = _regular(rows, lines, len(header), file)
         return Table(schema, file, _transposed(header, rows), lines, _transposed(header, ragged))
 
@@ -174,7 +176,8 @@ def read_component(metadata: Metadata, component: str) -> Table | None:
     schema = metadata.component(component)
     if schema is None:
         return None
-    table = read_table(metadata, schema, [column for column in schema.columns if column.role in _USED], normalise=True)
+    used = [column for column in schema.columns if column.role in _USED]
+    table = read_table(metadata, schema, used, normalise=bool(metadata.files.metadata.options.get("nfc", True)))
     metadata.files.metadata.stop_on_errors()
     return table
 
@@ -189,7 +192,7 @@ def _transposed(header: Sequence[str], rows: Rows) -> dict[str, Sequence[str]]:
 def _records(text: str, schema: TableSchema, file: Source) -> tuple[Rows, Sequence[int]]:
     """The rows that the dialect keeps, and the line on which each starts."""
     dialect = schema.dialect
-    rows, lines = _parse(text, dialect.as_python_formatting_parameters() | _delimiter(text, schema, file), file)
+    rows, lines = _parse(text, schema.format | _delimiter(text, schema, file), file)
     prefix = dialect.commentPrefix
     if prefix or dialect.skipRows or dialect.skipBlankRows:
         kept = [
@@ -243,13 +246,13 @@ def _match_header(
     declared = {title: column.name for column in schema.columns for title in column.headers}
     declared |= {column.name: column.name for column in schema.columns}
     names = [declared.get(title, title) for title in header]
-    for name in {name for place, name in enumerate(names) if name and name in names[:place]}:
-        file.report(REPEATED_COLUMN, "The header names it twice.", line=line, column=name, remedy="Rename one.")
     unknown = {place: title for place, title in enumerate(header) if title not in declared}
     absent = [(place, column) for place, column in enumerate(schema.columns) if column.name not in names]
     if len(absent) == len(schema.columns) > 1:
         message = f"The header has none of the declared columns: {listed(declared)}."
         raise file.fail(MISSING_COLUMN, message, line=line, remedy="Begin the file with its header.")
+    for name in (name for name, count in Counter(names).items() if name and count > 1):
+        file.report(REPEATED_COLUMN, "The header names it twice.", line=line, column=name, remedy="Rename one.")
     for place, column in absent:
         is_needed = column.required or column in needed
         if is_needed or not is_default:
@@ -262,6 +265,16 @@ def _match_header(
         remedy = "Declare it there, or remove the column."
         file.report(UNDECLARED, "The metadata lacks it.", line=line, column=title or "(unnamed)", remedy=remedy)
     return names
+
+
+def _without_header(header: list[str], rows: Rows, lines: Sequence[int], file: Source) -> tuple[Rows, Sequence[int]]:
+    """Files that were joined bring their headers along."""
+    if len(header) < 2 or header not in rows:
+        return rows, lines
+    kept = [place for place, row in enumerate(rows) if row != header]
+    line, count = lines[rows.index(header)], len(rows) - len(kept)
+    file.report(HEADER_AGAIN, "The row repeats the header.", line=line, remedy="Remove it.", count=count)
+    return [rows[place] for place in kept], [lines[place] for place in kept]
 
 
 def _regular(rows: Rows, lines: Sequence[int], width: int, file: Source) -> tuple[Rows, Sequence[int], Rows]:

@@ -32,10 +32,12 @@ class TreeFile:
 def trees_of(table: Table, media: Table, files: Files) -> Iterator[tuple[int, Tree, TreeFile]]:
     """Each row that leads to a tree, with the tree and its file. Faults are reported, and each file is read once."""
     by_id = {medium.id: medium for medium in media_of(media)}
-    name, reference = table.role("name"), table.role("mediaReference")
+    name, reference = table.schema.role("name"), table.schema.role("mediaReference")
     if not name or not reference:
         remedy = "Give it columns with the terms name and mediaReference."
         raise table.file.fail(NO_TREE, "The table does not say where its trees are.", line=1, remedy=remedy)
+    if not table.has([name, reference]):
+        return
     read: dict[str, TreeFile | None] = {}
     missing: dict[str, list[int]] = {}
     keys = table.texts(reference)

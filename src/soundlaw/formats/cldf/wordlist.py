@@ -83,13 +83,11 @@ def _items(table: Table, name: str, role: str) -> list[str]:
 def _headers(table: Table, source: Source, has_judgements: bool) -> dict[str, str]:
     """The column for each role: the user's choice, else the ontology's term, else a filled column's header."""
     headers = {role: column.name for role, term in _TERMS.items() if (column := table.role(term))}
-    by_header = ("loan",) if has_judgements else ("loan", "cognates", "partial_cognates")
-    for column in SCHEMA.columns:
-        if column.name in ("segments", "value", *by_header) and column.name not in headers:
-            for key in map(header_key, (column.name, *column.aliases)):
-                for name, cells in table.cells.items():
-                    if header_key(name) == key and any(cells):
-                        headers.setdefault(column.name, name)
+    by_header = {"segments", "value", "loan", *(() if has_judgements else ("cognates", "partial_cognates"))}
+    filled = {header_key(name): name for name, cells in reversed(table.cells.items()) if any(cells)}
+    for known in (known for known in SCHEMA.columns if known.name in by_header):
+        for key in (key for key in map(header_key, (known.name, *known.aliases)) if key in filled):
+            headers.setdefault(known.name, filled[key])
     for role, given in source.columns.items():
         if role not in FIELDS:
             raise table.file.fail(MISSING_COLUMN, f"This table has no role {role!r}.", remedy=nearest(role, FIELDS))

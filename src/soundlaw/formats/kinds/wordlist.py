@@ -7,7 +7,7 @@
 | LingPy, EDICTOR | The same, with `#` and `@` lines. A `COGID` of 0 is no set; a negative one is a loan. |
 | ABVD | An `.xml` list of the Austronesian Basic Vocabulary Database. Square brackets are left out of the form. |
 | Matrix | A column per language beside one headed `concept`, or a column per concept beside one headed `language`. |
-| Nexus | Binary sites, grouped into concepts by CHARSETs or labels such as `hand_1`; or a multistate site per concept. |
+| Nexus | Binary sites, grouped into concepts by CHARSETs or labels such as `hand_1`; or one site per concept. |
 
 `--column ROLE=HEADER` says which column is which, in CLDF too. Where there is no form, the value, the segments or
 the cognate set stands for the word. In a matrix, `,` `;` and `/` separate synonyms, and `?` or `-` is a missing word.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from itertools import filterfalse
 
 from soundlaw.formats.cldf.locate import GLOTTOCODE
 from soundlaw.formats.cldf.metadata import LIMITS, Column
@@ -31,6 +32,7 @@ _PATTERNS = {
     "id": (ODD_ID, "#?[A-Za-z0-9_-]+", "a portable id", "Use only a-z, A-Z, digits, _ and -."),
     "mediaType": (MEDIA_TYPE, r"[a-z]+/[^\s/;]+(?:\s*;.*)?", "a media type", "Write one such as text/plain."),
 }
+_SUBJECTS = {f"{subject}Reference" for subject in ("language", "parameter", "form", "entry", "cognateset")}
 _GAPS = {
     "segments": (EMPTY_SEGMENT, "Remove the spare separator."),
     "alignment": (EMPTY_SEGMENT, "Remove the spare separator, or write a gap as -."),
@@ -46,7 +48,7 @@ def check_cells(table: Table) -> None:
         if column.name in table.cells:
             if column.required:
                 _check_filled(table, column, BAD_CELL)
-            elif column in expected and (column.role or "").endswith("Reference"):
+            elif column in expected and column.role in _SUBJECTS:
                 _check_filled(table, column, EMPTY_REFERENCE)
             invalid = _check_datatype(table, column)
             if column.role in _PATTERNS:
@@ -101,8 +103,7 @@ def _explainer(column: Column) -> Callable[[str], tuple[str, str]]:
 
 def _check_pattern(table: Table, column: Column, invalid: Collection[str]) -> None:
     rule, pattern, wanted, remedy = _PATTERNS[str(column.role)]
-    items = table.items(column)
-    faulty = items.difference(filter(re.compile(pattern).fullmatch, items), invalid)
+    faulty = set(filterfalse(re.compile(pattern).fullmatch, table.items(column))).difference(invalid)
     table.report_items(rule, column, faulty, lambda value: (f"{value!r} is not {wanted}.", remedy))
 
 

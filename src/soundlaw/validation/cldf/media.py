@@ -12,6 +12,7 @@ from soundlaw.formats.cldf.metadata import Metadata
 from soundlaw.formats.cldf.table import MOST_FAULTS, Table
 from soundlaw.formats.cldf.trees import TreeFile, trees_of
 from soundlaw.formats.json_file import read_json
+from soundlaw.formats.newick import SYNTAX
 from soundlaw.formats.nexus import commands, is_nexus
 from soundlaw.formats.source import NOT_CHECKED, Source
 from soundlaw.model.findings import Rule, listed
@@ -20,13 +21,16 @@ from soundlaw.validation.cldf.attempt import attempt
 SPEAKER_AREA = Rule("cldf.speaker-area", "error", "A GeoJSON file has no feature for a language that refers to it.")
 TREE_LABEL = Rule("cldf.tree-label", "error", "A node's name in a tree is no id of the LanguageTable.")
 
+_BEGIN = re.compile(r"\bbegin\s+\w+\s*;", re.IGNORECASE)
+_END = re.compile(r"[;\]]\s*+end(?:block)?\s*+(?=;)", re.IGNORECASE)
+
 
 def check_media(metadata: Metadata, components: Mapping[str, Table]) -> None:
     table = components.get("MediaTable")
     if table is None:
         return
     speakers: dict[str, list[str]] = {}
-    if languages := components.get("LanguageTable"):
+    if (languages := components.get("LanguageTable")) and languages.role("id"):
         for language, area in zip(*(languages.texts(languages.role(r)) for r in ("id", "speakerArea")), strict=True):
             speakers.setdefault(area, []).append(language)
     trees = components.get("TreeTable")
@@ -73,7 +77,7 @@ def _check_area(file: Source, content: object, speakers: Collection[str]) -> Non
 
 def check_trees(metadata: Metadata, components: Mapping[str, Table]) -> None:
     table, media, languages = (components.get(name) for name in ("TreeTable", "MediaTable", "LanguageTable"))
-    if not table or not media:
+    if not (table and media and table.role("name") and table.role("mediaReference")):
         return
     labels: dict[int, tuple[TreeFile, dict[str, None]]] = {}
     with attempt(table.file):
@@ -83,7 +87,7 @@ def check_trees(metadata: Metadata, components: Mapping[str, Table]) -> None:
         ids = languages.items(key).union(languages.ragged[key.name])
         for file, names in labels.values():
             _check_labels(file, [name for name in names if name and name not in ids], ids, languages.schema.url)
-            _check_untranslated(file)
+            _check_nexus(file)
 
 
 def _check_labels(file: TreeFile, unknown: list[str], ids: Collection[str], url: str) -> None:
@@ -96,9 +100,14 @@ def _check_labels(file: TreeFile, unknown: list[str], ids: Collection[str], url:
         file.source.report(TREE_LABEL, message, line=line, value=first, remedy=remedy, count=1 + len(others))
 
 
-def _check_untranslated(file: TreeFile) -> None:
-    """Our reader applies a Nexus translate table, but pycldf would take its numbers for the ids."""
-    if is_nexus(file.text) and re.search("translate", file.text, re.IGNORECASE):
+def _check_nexus(file: TreeFile) -> None:
+    """Our reader forgives a block that never ends, and applies a translate table. pycldf does neither."""
+    if not is_nexus(file.text):
+        return
+    if len(_BEGIN.findall(file.text)) > len(_END.findall(file.text)):
+        line = file.text.rstrip().count("\n") + 1
+        file.source.report(SYNTAX, "A block has no end.", line=line, remedy="Close each block with END;")
+    if re.search("(?i)translate", file.text):
         for command in commands(file.text, file.source):
             if command.name == "translate" and any(item[0] != item[-1] for item in command.items()):
                 message = "The trees name their nodes through a translate table, which pycldf does not apply."

@@ -27,7 +27,7 @@ def check_relations(tables: Sequence[Table], components: Mapping[str, Table]) ->
             misspelt = _check_aligned_segments(table, alignment, components.get("FormTable"))
             _check_alignment_lengths(table, alignment, misspelt)
     if (values := components.get("ValueTable")) and (codes := components.get("CodeTable")):
-        _check_codes(values, codes)
+        _check_codes(values, codes, components.get("ParameterTable"))
 
 
 def _lookup(table: Table, role: str) -> dict[str, str]:
@@ -60,20 +60,20 @@ def _check_glosses(table: Table) -> None:
 def _check_judgements(table: Table, languages: Table) -> None:
     if (judgement := table.role("grammaticalityJudgement")) and (language := table.role("languageReference")):
         coded = _lookup(languages, "glottocode")
-        pairs = zip(table.texts(judgement), table.texts(language), strict=True)
+        pairs = zip(map(judgement.items, table.cells[judgement.name]), table.texts(language), strict=True)
         rows = [row for row, (mark, key) in enumerate(pairs) if mark and key in coded]
         message = "The example has a grammaticality judgement, but its language has a Glottocode."
         table.report_rows(JUDGED, language.name, rows, message, "Refer to a language row that has no Glottocode.")
 
 
-def _check_codes(values: Table, codes: Table) -> None:
+def _check_codes(values: Table, codes: Table, parameters: Table | None) -> None:
     code, parameter = values.role("codeReference"), values.role("parameterReference")
     if not code or not parameter:
         return
     owners = _lookup(codes, "parameterReference")
-    known = set(owners.values())
+    known = set(parameters.texts(parameters.role("id")) if parameters else values.texts(parameter)) - {""}
     pairs = values.texts(code), values.texts(parameter)
-    # A parameter with no codes at all is either dangling, and reported as that, or simply has none.
+    # A dangling parameter has been reported as that.
     wrong = {
         (key, used) for key, used in set(zip(*pairs, strict=True)) if used in known and owners.get(key, used) != used
     }

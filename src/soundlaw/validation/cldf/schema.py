@@ -28,7 +28,9 @@ TEMPLATE = Rule("cldf.template", "warning", "An address template names a variabl
 FORMAT = Rule("cldf.format", "warning", "A string datatype's format is not a regular expression, and is ignored.")
 
 # Beyond the module's main tables: what must be there for media and trees to be read at all.
-_NEEDED_ROLES = {"MediaTable": ("id", "mediaType"), "TreeTable": ("id",)}
+_NEEDED_ROLES = {"MediaTable": ("id", "mediaType"), "TreeTable": ("id", "name", "mediaReference")}
+# Roles that other rules cannot read as lists, in whichever table.
+_SINGLE_ROLES = ("id", "grammaticalityJudgement", "speakerArea", "downloadUrl", "pathInZip")
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ def check_schema(metadata: Metadata) -> Keys:
     keys = Keys()
     for table in tables:
         _check_columns(metadata, table)
+        _check_cardinality(metadata, table)
         if primary := _primary_key(metadata, table):
             keys.primary[table] = primary
         keys.foreign += _foreign_keys(metadata, table)
@@ -67,14 +70,27 @@ def check_schema(metadata: Metadata) -> Keys:
 
 def expected_columns(table: TableSchema) -> set[Column]:
     """The columns that the table's component requires, even where the metadata does not."""
+    needed = _NEEDED_ROLES.get(table.component or "", ())
     roles = _required_roles(table.component) if table.component in TERMS.components else ()
-    return {column for column in table.columns if column.role in roles}
+    return {column for column in table.columns if column.role in roles or column.role in needed}
 
 
 @cache
 def _required_roles(component: str) -> set[str | None]:
     columns = default_metadata("components", component)["tableSchema"]["columns"]
     return {term_of(column.get("propertyUrl")) for column in columns if column.get("required")} - {None}
+
+
+@cache
+def _main_tables(module: str | None) -> dict[str, dict[str, Any]]:
+    """The module's default columns, by component and role."""
+    tables = default_metadata("modules", module)["tables"] if module and module in TERMS.modules else []
+    return {
+        str(term_of(table["dc:conformsTo"])): {
+            str(term_of(c["propertyUrl"])): c for c in table["tableSchema"]["columns"]
+        }
+        for table in tables
+    }
 
 
 def _check_terms(metadata: Metadata) -> bool:
@@ -105,13 +121,11 @@ def _check_module(metadata: Metadata) -> None:
     needs = {name: (name, roles) for name, roles in _NEEDED_ROLES.items() if metadata.component(name)}
     if metadata.component("TreeTable"):
         needs = {"MediaTable": ("TreeTable", ()), "LanguageTable": ("TreeTable", ("id",)), **needs}
-    for default in default_metadata("modules", str(metadata.module))["tables"]:
-        component = str(term_of(default["dc:conformsTo"]))
-        columns = {str(term_of(column["propertyUrl"])): column for column in default["tableSchema"]["columns"]}
-        roles = tuple(role for role, c in columns.items() if c.get("required") or c.get("dc:isRequiredBy"))
+    for component, columns in _main_tables(metadata.module).items():
+        roles = tuple(
+            role for role, column in columns.items() if column.get("required") or column.get("dc:isRequiredBy")
+        )
         needs[component] = (str(metadata.module), roles)
-        if table := metadata.component(component):
-            _check_cardinality(metadata, table, columns)
     for component, (needer, roles) in needs.items():
         if (table := metadata.component(component)) is None:
             remedy = f"Give a table the dc:conformsTo {NAMESPACE}{component}."
@@ -122,9 +136,14 @@ def _check_module(metadata: Metadata) -> None:
                 metadata.report(MISSING_PART, table.location, f"{table.url} has no column for {role}.", remedy)
 
 
-def _check_cardinality(metadata: Metadata, table: TableSchema, defaults: dict[str, Any]) -> None:
-    for column in (column for column in table.columns if column.role in defaults):
-        extent = defaults[str(column.role)].get("dc:extent") or TERMS[column.role].cardinality
+def _check_cardinality(metadata: Metadata, table: TableSchema) -> None:
+    extents = dict.fromkeys((*_SINGLE_ROLES, *_NEEDED_ROLES.get(table.component or "", ())), "singlevalued")
+    if table.role("grammaticalityJudgement"):
+        extents["languageReference"] = "singlevalued"
+    for role, default in _main_tables(metadata.module).get(table.component or "", {}).items():
+        extents.setdefault(role, default.get("dc:extent") or TERMS[role].cardinality)
+    for column in table.columns:
+        extent = extents.get(column.role or "")
         if extent and (extent == "multivalued") != bool(column.separator):
             amount, remedy = ("one value", "Remove its") if column.separator else ("a list", "Give it a")
             message = f"{column.name} in {table.url} holds {amount}, as its role {column.role} says."
