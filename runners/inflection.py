@@ -59,7 +59,8 @@ TABLES = {
     "predictions": Table(
         "Each form's score, its share of the base's scores, its change, and for mgl its best rule.",
         keys=("base", "form"),
-        values={"score": 1e-6, "share": 1e-6} | dict.fromkeys((*_CHANGE, "left", "right"), EXACT) | _COUNTS,
+        values={"score": 1e-6, "share": 1e-6} | _COUNTS | dict.fromkeys((*_CHANGE, "left", "right"), EXACT),
+        shown=True,
     ),
     "rules": Table(
         "mgl: every rule. In a context, # is the word's edge, … is anything, and braces hold a class.",

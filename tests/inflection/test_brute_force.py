@@ -38,7 +38,7 @@ def class_of(segments):
 
 
 def pattern(sides):
-    shared = commonprefix(sides)
+    shared = commonprefix(sides)  # noqa: RUF071
     rests = [side[len(shared) :] for side in sides]
     if not all(rests) or not (members := class_of({rest[0] for rest in rests})):
         return shared + (".*" if any(rests) else "")

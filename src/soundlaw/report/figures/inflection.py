@@ -28,8 +28,8 @@ def correlations(table: DataFrame, axes: list[str]) -> Figure:
     figure, parts = panels(table, ["rating"], width=4.8, height=1.5 + 0.26 * len(cells), across=2)
     for panel, part in parts:
         for number, (name, group) in enumerate(groups(part, ["group"])):
-            points = [(r, cells.index(label)) for label, own in groups(group, axes) for r in own["r"].astype(float)]
-            panel.scatter(*zip(*points, strict=True), marker="osD^v"[number % 5], s=22, alpha=0.8, label=name)
+            rows = [cells.index(label) for label, _ in groups(group, axes)]
+            panel.scatter(group["r"].astype(float), rows, marker="osD^v"[number % 5], s=22, alpha=0.8, label=name)
         panel.set_yticks(range(len(cells)), cells)
         panel.set(xlabel="Pearson's r", xlim=(min(0, table["r"].min() - 0.05), 1.03), ylim=(len(cells) - 0.5, -0.5))
     shared_legend(figure)
