@@ -33,9 +33,10 @@ class Settings(StudySettings):
 _PROBABILITIES = {"probability": 0.01, "shape_probability": 0.01, "held_out": 0.01}
 TABLES = {
     "review": Table(
-        "The candidates, likeliest first, with reasons in log-odds, and the nearest words for the same meaning.",
+        "The candidates, likeliest first, with their rank in their own language, reasons in log-odds, and the nearest "
+        "words for the same meaning.",
         keys=WORD_KEYS,
-        values={**WORD_COLUMNS, **_PROBABILITIES, "reasons": EXACT, "neighbours": EXACT},
+        values={**WORD_COLUMNS, **_PROBABILITIES, "rank": EXACT, "reasons": EXACT, "neighbours": EXACT},
         shown=True,
     ),
     **SCORE_TABLES,
@@ -94,7 +95,7 @@ def run(settings: Settings, context: Context) -> Tables:
     models, runs = settings.cross_validated(study, context, explain=not study.as_published)
     design = next(iter(runs))[0]
     scored = {name: substrate.score_words(study, model, runs[design, name]) for name, model in models.items()}
-    consensus = substrate.consensus_rows(study, scored[SHAPE], settings.tie_order and settings.tie_order.value)
+    consensus = substrate.consensus_rows(study, scored[SHAPE], settings.tie_order.value if settings.tie_order else None)
     return {
         **score_tables(study, runs),
         **substrate.word_tables(study, scored),

@@ -10,6 +10,9 @@ from soundlaw.model.findings import Finding, Rule, nearest
 from soundlaw.model.limits import Limit
 
 if TYPE_CHECKING:
+    import numpy as np
+
+    from soundlaw.methods.lexicon.words import Words
     from soundlaw.model.wordlist import Wordlist
 
 LANGUAGE = Rule("lexicon.language", "error", "A setting names a language that the wordlist has no words of.")
@@ -45,8 +48,17 @@ def in_languages(wordlist: "Wordlist", names: Sequence[str]) -> list[bool]:
     return [key in ids for key in wordlist.forms.languages]
 
 
-def check_size(wordlists: "Sequence[Wordlist]") -> None:
-    WORDS.check(sum(len(wordlist.forms) for wordlist in wordlists))
+def gathered(*inputs: Input | None) -> "tuple[Words, list[np.ndarray]]":
+    """The words of the inputs that are given, and for each input a mask of its own."""
+    import numpy as np
+
+    from soundlaw.methods.lexicon.words import gather
+
+    wordlists = [given.value for given in inputs if given]
+    sizes = [len(given.value.forms) if given else 0 for given in inputs]
+    WORDS.check(sum(sizes))
     for wordlist in wordlists:
         WORD_LENGTH.check(max(map(len, wordlist.forms.forms)))
         PAIRS.check(sum(count**2 for concept, count in Counter(wordlist.forms.concepts).items() if concept))
+    origin = np.repeat(range(len(inputs)), sizes)
+    return gather(wordlists), [origin == number for number in range(len(inputs))]

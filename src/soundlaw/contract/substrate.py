@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from soundlaw.contract.context import Context, Table
-from soundlaw.contract.lexicon import check_languages, check_size, in_languages
+from soundlaw.contract.lexicon import check_languages, gathered, in_languages
 from soundlaw.contract.settings import Input, Kind, RunnerSettings
 from soundlaw.model.errors import SoundlawError
 from soundlaw.model.findings import Finding, Rule, listed, nearest
@@ -116,14 +116,9 @@ class StudySettings(RunnerSettings):
 
         from soundlaw.methods.lexicon.shape import completed
         from soundlaw.methods.lexicon.study import Study
-        from soundlaw.methods.lexicon.words import gather
 
         wordlist = self.words.value
-        wordlists = [given.value for given in (self.words, further, self.proto) if given]
-        check_size(wordlists)
-        words = gather(wordlists)
-        own, is_further = words.part == 0, (words.part == 1) & bool(further)
-        proto = ~own & ~is_further
+        words, (own, is_further, proto) = gathered(self.words, further, self.proto)
         named_proto = [
             n for n in wordlist.languages.names if n.casefold().startswith("proto") and n not in self.languages
         ]

@@ -61,7 +61,9 @@ def find_loans(task: Task, model: str, *, other_languages: bool, progress: Calla
         "review": _review(task, found[model], kinds, review),
         "forms": _forms(task, found[model], np.flatnonzero(task.target)),
         "folds": _by_fold(task, found[model]),
-        "importance": {"feature": kinds, "importance": weight},
+        "importance": [
+            {"feature": kind, "importance": own} for kind, own in zip(kinds, weight, strict=True) if own > 1e-9
+        ],
         "roc": [row for name, own in found.items() for row in _roc(task, name, own)],
         "dendrogram": dendrogram(
             [letters(task.words.forms[row]) for row in likeliest], [task.words.cited(row) for row in likeliest]

@@ -12,6 +12,7 @@ from soundlaw.methods.lexicon.designs import SHAPE, HeldOut, Model
 from soundlaw.methods.lexicon.review import counterparts, reasons
 from soundlaw.methods.lexicon.scoring import auc, kappa, mean, mean_roc
 from soundlaw.methods.lexicon.study import Features, Study
+from soundlaw.methods.lexicon.words import grouped
 from soundlaw.model.wordlist import Wordlist
 
 FLAGGED = 0.5
@@ -56,11 +57,16 @@ def word_tables(study: Study, scored: dict[str, Scored]) -> dict[str, Any]:
         columns = {"probability": ranking.probability} | second
         return words.described(own) | {name: values[own] for name, values in columns.items()}
 
-    leaves = review[:MOST_LEAVES].tolist()
+    rank = np.zeros(len(review), dtype=int)
+    for own in grouped(words.language[review]):
+        rank[own] = np.arange(1, len(own) + 1)
+    # A poorly coded language would fill the tree if the leaves went by probability.
+    leaves = review[np.lexsort((rank, study.further[review]))][:MOST_LEAVES].tolist()
     return {
         "forms": table(rows) | {"label": study.coded[rows].astype(int)},
         "review": table(review)
         | {
+            "rank": rank,
             "reasons": [_reasons(ranking, row) for row in review.tolist()],
             "neighbours": counterparts(words, study.keys, review, study.training | study.proto, 3),
         },
@@ -139,10 +145,10 @@ def fingerprint(study: Study, features: Features, consensus: list[int]) -> Rows:
 
 
 def _reasons(scored: Scored, row: int) -> str:
-    """A word's own class stands for a one-hot group: that it lacks the other initials is no news."""
+    """A word's own class stands for a one-hot group. Its language is no news, nor that it lacks other initials."""
     names, kept = [], []
     for place, (name, values) in enumerate(scored.features.items()):
-        if "=" not in name or values[row]:
+        if "=" not in name or (values[row] and not name.startswith("language=")):
             names.append(name if "=" in name else f"{name}={values[row]:.2g}")
             kept.append(place)
     return reasons(scored.contributions[row, kept], names)

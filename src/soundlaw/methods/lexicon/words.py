@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _FIELD_HEADERS = ("semanticfield", "semanticdomain", "field", "domain", "semanti
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """`part` says which of the wordlists a word came from. `language` and `concept` index the names."""
+    """`language` and `concept` index the names."""
 
     ids: list[str]
     forms: list[str]
@@ -28,7 +28,6 @@ class Words:
     cognates: list[tuple[str, ...]]
     loans: list[bool | None]
     fields: list[str]
-    part: np.ndarray
     language: np.ndarray
     concept: np.ndarray
     language_names: list[str]
@@ -108,7 +107,6 @@ def gather(wordlists: Sequence[Wordlist]) -> Words:
         [whole or parts for whole, parts in zip(joined("cognates"), joined("partial_cognates"), strict=True)],
         joined("loans"),
         [field for wordlist in wordlists for field in _semantic_fields(wordlist)],
-        np.repeat(np.arange(len(wordlists)), [len(wordlist.forms) for wordlist in wordlists]),
         np.array(language, dtype=int),
         np.array(concept, dtype=int),
         language_names,
@@ -118,10 +116,12 @@ def gather(wordlists: Sequence[Wordlist]) -> Words:
 
 def letters(text: str) -> str:
     """A word as resemblance sees it: lower-case letters, with no accents, digits, spaces or length marks."""
-    decomposed = unicodedata.normalize("NFD", text.lower())
-    if decomposed.isascii() and decomposed.isalpha():
-        return decomposed
-    return "".join(letter for letter in decomposed if unicodedata.category(letter) in ("Ll", "Lo", "Mc"))
+    return "".join(filter(_is_letter, unicodedata.normalize("NFD", text.lower())))
+
+
+@cache
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character) in ("Ll", "Lo", "Mc")
 
 
 def concept_key(name: str) -> str:
