@@ -56,8 +56,8 @@ def run(settings: Settings, context: Context) -> Tables:
     tableaux, prior = settings.tableaux.value, settings.gaussian_prior()
     if tableaux.hidden:
         likelihood = hidden.Likelihood(tableaux, prior)
-        fit, is_doubtful = hidden.fit(likelihood, settings.restarts, context.rng, *settings.bounds)
-        errors, status = hidden.assess(likelihood, fit.weights, *settings.bounds)
+        fit, is_doubtful = hidden.fit(likelihood, settings.restarts, context.rng)
+        errors, status = hidden.assess(likelihood, fit.weights)
         if is_doubtful:
             context.warn("Only one start reached this fit, so there may be a better one. Raise --restarts.")
     else:

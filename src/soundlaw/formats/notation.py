@@ -57,9 +57,12 @@ class Notation:
         symbol = Alphabet(frozenset({*self.segments, *self._classes})).symbol.pattern
         return re.compile(rf"\[[^\[\]]*\]|\.\.\.|\s+|{symbol}")
 
+    def is_declared(self, symbol: str) -> bool:
+        return symbol in self._classes or symbol in self.segments
+
     def declare(self, name: str, members: str) -> None:
         """A class of segments, earlier classes and feature bundles."""
-        if name in self._classes or name in self.segments:
+        if self.is_declared(name):
             raise NotationError(f"{name!r} is already a class or a segment.", "Give the class another name.")
         if not name or re.search(rf"[\s#{re.escape(_RESERVED)}]", name):
             raise NotationError(f"{name!r} cannot name a class.", "Use letters and digits, such as V or Stop.")

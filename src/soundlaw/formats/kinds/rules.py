@@ -73,8 +73,8 @@ def _entries(source: Source) -> Iterator[_Entry]:
     for line, written in enumerate(source.read_text().split("\n"), 1):
         text = written.partition("%")[0].strip()
         if text and not text.startswith("#"):
-            # A colon inside a rule is a length mark; the one after a name has more than the arrow after it.
-            named = re.fullmatch(r"([^:=>→{\[]+):\s+([^\s>→].*)", text)
+            # A colon is a length mark when it is bound to one letter, or when the arrow comes next.
+            named = re.fullmatch(r"([^:=>→{\[]{2,}|\w(?=:\s)):\s*(\S.*)", text)
             if named and ARROW.search(named[2]) and not ARROW.match(named[2]):
                 yield _Entry(named[1].strip(), named[2], line)
             else:
@@ -102,6 +102,9 @@ def _declared(entries: list[_Entry], source: Source) -> Notation:
 
 
 def _rule(name: str, text: str, notation: Notation) -> RewriteRule:
+    if all(map(notation.is_declared, name.split())):
+        remedy = "Give the rule another name, or write length as ː."
+        raise NotationError(f"{name!r} could be the rule's name or the start of its target.", remedy)
     stated = _DIRECTION.search(text)
     direction: Any = stated[1].lower().replace(" ", "-") if stated else "simultaneous"
     return RewriteRule(name, (notation.rewrite(text[: stated.start()] if stated else text),), direction)

@@ -14,14 +14,12 @@ from soundlaw.methods.grammar.maxent import Design, Fit
 from soundlaw.model.prior import Prior
 from soundlaw.model.tableaux import Tableaux
 
-# Random starts are uniform between 0 and this.
+# Random starts are uniform within the bounds, and no further than this from 0.
 START_BELOW = 10
 # Objectives per token that differ by less than this are one optimum.
 _SAME = 1e-4
 # Information per token below this, in some direction, means that the data leave it open.
 _FLAT = 1e-6
-
-Bound = float | np.ndarray
 
 
 def gradient(design: Design, counts: np.ndarray, log_probabilities: np.ndarray) -> np.ndarray:
@@ -32,8 +30,8 @@ def gradient(design: Design, counts: np.ndarray, log_probabilities: np.ndarray) 
 def descend(
     objective: Callable[[np.ndarray], tuple[float, np.ndarray]],
     start: np.ndarray,
-    lower: Bound = 0.0,
-    upper: Bound = np.inf,
+    lower: float = 0.0,
+    upper: float = np.inf,
     **options: float,
 ) -> Any:
     """SciPy's result of L-BFGS-B on a function that gives its value and gradient."""
@@ -109,17 +107,16 @@ class Likelihood:
         return np.bincount(self._rows, counts, len(self.design.violations))
 
 
-def fit(
-    likelihood: Likelihood, restarts: int, rng: np.random.Generator, lower: Bound = 0.0, upper: Bound = np.inf
-) -> tuple[Fit, bool]:
+def fit(likelihood: Likelihood, restarts: int, rng: np.random.Generator) -> tuple[Fit, bool]:
     """The best of a start from all ones and up to `restarts` random ones. A perfect fit ends the search.
 
     The flag says that the fit is in doubt: it is not perfect, and no second start reached it.
     """
-    size = len(likelihood.prior.mean)
+    size, lower, upper = len(likelihood.prior.mean), likelihood.prior.lower, likelihood.prior.upper
+    lowest, highest = np.clip([-START_BELOW, START_BELOW], lower, upper)
     ends = [descend(likelihood.per_token, np.ones(size), lower, upper)]
     while len(ends) <= restarts and ends[-1].fun > likelihood.floor + _SAME:
-        ends.append(descend(likelihood.per_token, rng.uniform(0, START_BELOW, size), lower, upper))
+        ends.append(descend(likelihood.per_token, rng.uniform(lowest, highest, size), lower, upper))
     reached = np.array([end.fun for end in ends])
     at_best = reached <= reached.min() + _SAME
     # The earliest start that reaches the optimum is taken, so that rounding does not pick among equal answers.
@@ -132,11 +129,9 @@ def fit(
     return found, bool(at_best.sum() == 1 and end.fun > likelihood.floor + _SAME)
 
 
-def assess(
-    likelihood: Likelihood, weights: np.ndarray, lower: Bound = 0.0, upper: Bound = np.inf
-) -> tuple[np.ndarray, np.ndarray]:
+def assess(likelihood: Likelihood, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Standard errors (NaN where there is none) and statuses: estimated, at-bound or undetermined."""
-    at_bound = (weights <= lower + 1e-9) | (weights >= upper - 1e-9)
+    at_bound = (weights <= likelihood.prior.lower + 1e-9) | (weights >= likelihood.prior.upper - 1e-9)
     held = at_bound & ((np.abs(likelihood.per_token(weights)[1]) > _FLAT) | (likelihood.prior.precision > 0))
     free = np.flatnonzero(~held)
     values, vectors = np.linalg.eigh(likelihood.hessian(weights)[np.ix_(free, free)])

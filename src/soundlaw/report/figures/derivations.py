@@ -30,10 +30,10 @@ def steps(table: DataFrame, outputs: DataFrame, axes: list[str]) -> Figure:
 
 
 def tableaux(table: DataFrame, axes: list[str]) -> Figure:
-    """Every step of each cell's longest derivation."""
+    """Every step of the derivation in each cell that has the most candidates."""
     blocks = []
     for label, part in groups(table, axes):
-        name = part.groupby("input", sort=False)["step"].max().idxmax()
+        name = part.groupby("input", sort=False).size().idxmax()
         ranking = part["ranking"].iloc[0].split(" >> ")
         for step, own in part[part["input"] == name].groupby("step"):
             own = own[(own["row"] < MOST_ROWS) | own["winner"].astype(bool)]

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+
+@pytest.fixture(scope="session")
+def reference():
+    return lambda name: pd.read_csv(Path(__file__).parent / "reference" / f"{name}.csv")
