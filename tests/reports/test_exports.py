@@ -116,3 +116,12 @@ def test_a_weighted_tableau_has_harmony_and_probability(write):
     assert constraints == [("*Coda", "2", False), ("Max", "1", False)]
     # 1 / (1 + e) = 0.269
     assert rows == [("tat", ["1", ""], 2, ["2", "0.269"]), ("☞ta", ["", "1"], 2, ["1", "0.731"])]
+
+
+def test_with_hidden_structure_the_hand_is_on_the_best_parse_of_the_best_form(write):
+    tableaux = write("t.csv", "input,candidate,hidden,A,B\nx,ab,(a)b,3,0\nx,ab,(ab),0,0\nx,ba,(ba),0,1\n")
+    weights = write("w.csv", "constraint,weight\nA,2\nB,1\n")
+    _, rows = drawn(soundlaw.run("predict", tableaux=tableaux, weights=weights))
+    # (exp(-6) + 1) / (exp(-6) + 1 + exp(-1)) = 0.732
+    expected = [("ab (a)b", ["6", "0.732"]), ("☞ab (ab)", ["0", ""]), ("ba (ba)", ["1", "0.268"])]
+    assert [(form, figures) for form, _, _, figures in rows] == expected

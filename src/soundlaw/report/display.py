@@ -34,7 +34,7 @@ class Sheet:
 
 
 def sheets(outcome: Outcome, most_cells: int) -> list[Sheet]:
-    """The tables that the command prints come first. Keys are never rounded."""
+    """The tables that the command prints come first. Keys are never rounded, and empty columns are left out."""
     declared, found = get_runner(outcome.spec.runner).tables, []
     for name, table in outcome.columns.items():
         keys = {*outcome.axes, *(declared[name].keys if name in declared else ())}
@@ -42,6 +42,8 @@ def sheets(outcome: Outcome, most_cells: int) -> list[Sheet]:
         columns = []
         for heading, values in table.items():
             values = values[:most_rows]
+            if values and heading not in keys and all(value in (None, "") for value in values):
+                continue
             is_number = not any(isinstance(value, str | bool) for value in values)
             texts = rounded(values) if is_number and heading not in keys else list(map(as_text, values))
             columns.append(Column(heading, texts, is_number, heading in keys))

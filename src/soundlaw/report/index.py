@@ -1,8 +1,10 @@
 """The page over all datasets and experiments: which claims of which paper reproduce."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import TypeVar
 
 from soundlaw.catalogue.claims import Judgement
 from soundlaw.catalogue.experiment import read_experiment
@@ -13,6 +15,8 @@ from soundlaw.catalogue.workspace import Workspace
 from soundlaw.model.errors import InputError
 from soundlaw.report import bibliography
 from soundlaw.report.html import render
+
+Read = TypeVar("Read")
 
 
 @dataclass(frozen=True)
@@ -57,14 +61,7 @@ def index(results: Mapping[str, Outcome], workspace: Workspace) -> str:
             entries[outcome.id] = entry
         else:
             own.append(entry)
-    by_paper: dict[str | None, list[_Entry]] = {}
-    for entry in entries.values():
-        by_paper.setdefault(bibliography.paper_of(entry.id), []).append(entry)
-    groups = [
-        _Group("results", "Your own runs", "", own),
-        *(_Group(k, bibliography.short_name(k), bibliography.reference(k), part) for k, part in by_paper.items() if k),
-        _Group("others", "Other experiments", "", by_paper.get(None, [])),
-    ]
+    groups = [_Group("results", "Your own runs", "", own), *_by_paper(list(entries.values()))]
     return render(
         "index.html",
         groups=[group for group in groups if group.entries],
@@ -81,7 +78,23 @@ def _licences(manifest: Manifest) -> list[str]:
     return list(dict.fromkeys(r.upstream.licence if r.upstream else manifest.licence for r in resources))
 
 
-def _readable(paths: Mapping[str, Any], read: Any, broken: list[str]) -> list[Any]:
+def _by_paper(entries: list[_Entry]) -> list[_Group]:
+    """The papers that have claims, those with most first, and then the rest."""
+    claims: Counter[str] = Counter()
+    for entry in entries:
+        if entry.claims and (paper := bibliography.paper_of(entry.id)):
+            claims[paper] += len(entry.claims)
+    groups = {
+        key: _Group(key, bibliography.short_name(key), bibliography.reference(key), [])
+        for key, _ in claims.most_common()
+    }
+    others = _Group("others", "Other experiments", "", [])
+    for entry in entries:
+        groups.get(bibliography.paper_of(entry.id) or "", others).entries.append(entry)
+    return [*groups.values(), others]
+
+
+def _readable(paths: Mapping[str, Path], read: Callable[[Path], Read], broken: list[str]) -> list[Read]:
     found = []
     for name, path in paths.items():
         try:

@@ -6,6 +6,7 @@ An input of the kind `weights` gives weights too.
 """
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ MOST_CANDIDATES = 30
 # With more constraints than this, a tableau has only those that its candidates violate.
 MANY_CONSTRAINTS = 12
 MOST_STARS = 5
+TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -137,20 +139,43 @@ class _Layout:
         self._weights = _column(outcome, labels, "weight", constraints) or weights
         self._strata = [] if self._weights else _column(outcome, labels, "stratum", constraints)
         self._probabilities = _column(outcome, labels, "probability", rows)
+        # Beside probabilities that do not come from harmony, the weights may be ranking values, which are not summed.
+        is_summed = self._weights and (_column(outcome, labels, "harmony", rows) or not self._probabilities)
+        self._harmonies = (tableaux.violations @ self._weights).tolist() if is_summed else []
+        forms = list(zip(tableaux.tableau_of_row.tolist(), tableaux.candidates, strict=True))
+        first_parse: dict[tuple[int, str], int] = {}
+        self._first_parses = [first_parse.setdefault(form, row) for row, form in enumerate(forms)]
+        self._merits = self._probabilities or tableaux.counts[self._first_parses].tolist()
         figures = {
-            "H": _column(outcome, labels, "harmony", rows),
-            "p": self._probabilities,
-            "observed": tableaux.shares.tolist() if self._probabilities and tableaux.counts.any() else [],
-            "count": tableaux.counts.tolist() if set(tableaux.counts.tolist()) - {0, 1} else [],
+            "H": self._harmonies,
+            "p": self._once_a_form(self._probabilities),
+            "observed": self._once_a_form(tableaux.shares.tolist() if self._probabilities else []),
+            "count": self._once_a_form(tableaux.counts.tolist() if set(tableaux.counts.tolist()) - {0, 1} else []),
         }
         self._figures = {
-            heading: rounded([None if value != value else value for value in values], exponents=False)
+            heading: rounded(values, exponents=False)
             for heading, values in figures.items()
-            if values
+            if any(value is not None for value in values)
         }
         rank = [-weight for weight in self._weights] or self._strata or [0] * len(tableaux.constraints)
         self._order = sorted(range(len(rank)), key=rank.__getitem__)
         self.has_grammar = bool(self._weights or self._strata or self._probabilities)
+
+    def _once_a_form(self, values: list[float]) -> list[float | None]:
+        """With hidden structure, what belongs to an overt form stands on its first parse."""
+        return [v if self._first_parses[row] == row and not math.isnan(v) else None for row, v in enumerate(values)]
+
+    def _best_rows(self, number: int) -> tuple[list[int], list[int]]:
+        """The rows to show and the winners, which are the most harmonic parses of the best forms."""
+        every = range(len(self._merits))[self._tableaux.rows(number)]
+        harmony = {row: self._harmonies[row] if self._harmonies else 0 for row in every}
+        ranked = sorted(every, key=lambda row: (-self._merits[row], harmony[row]))[:MOST_CANDIDATES]
+        best = [row for row in ranked if 0 < self._merits[ranked[0]] - TIE < self._merits[row]]
+        rivals = {
+            row: [other for other in best if self._first_parses[other] == self._first_parses[row]] for row in best
+        }
+        winners = [row for row in best if all(harmony[row] < harmony[other] + TIE for other in rivals[row])]
+        return sorted({*ranked, *(self._first_parses[row] for row in winners)}), winners
 
     def tableau_set(self, label: str) -> TableauSet:
         count = len(self._tableaux.inputs)
@@ -161,6 +186,7 @@ class _Layout:
             "Under each constraint is its weight or ranking value.": self._weights,
             "H is harmony, the weighted sum of violations.": "H" in self._figures,
             "p is the predicted probability.": self._probabilities,
+            "The figures of an overt form stand on its first parse.": self._tableaux.hidden and self._probabilities,
             "Solid lines part the strata, and ! marks a fatal violation.": self._strata,
             "Constraints that no candidate violates are left out.": len(self._order) > MANY_CONSTRAINTS,
             f"Only the best {MOST_CANDIDATES} candidates are given.": self._tableaux.sizes.max() > MOST_CANDIDATES,
@@ -170,10 +196,7 @@ class _Layout:
 
     def _tableau(self, number: int) -> Tableau:
         tableaux = self._tableaux
-        merit = self._probabilities or tableaux.counts
-        every = range(len(tableaux.candidates))[tableaux.rows(number)]
-        rows = sorted(sorted(every, key=lambda row: -merit[row])[:MOST_CANDIDATES])
-        best = max(merit[row] for row in rows)
+        rows, winners = self._best_rows(number)
         order = self._order
         if len(order) > MANY_CONSTRAINTS:
             order = [index for index in order if tableaux.violations[rows, index].any()]
@@ -196,7 +219,7 @@ class _Layout:
             parse = tableaux.hidden[row] if tableaux.hidden else ""
             form = tableaux.candidates[row] + (f" {parse}" if parse not in ("", tableaux.candidates[row]) else "")
             figures = [texts[row] for texts in self._figures.values()]
-            candidates.append(Candidate(form, bool(0 < best - 1e-9 < merit[row]), marks, end, figures))
+            candidates.append(Candidate(form, row in winners, marks, end, figures))
         name = tableaux.inputs[number]
         return Tableau(name if name[:1] in "/|" else f"/{name}/", constraints, candidates)
 
