@@ -93,7 +93,11 @@ def run(settings: Settings, context: Context) -> Tables:
     if settings.rules:
         rules = settings.rules.value.rules
         ordered = [rules[place] for place in places_of(settings.order, [rule.name for rule in rules])]
-        return derivation_tables.by_rules(settings.rules.value.alphabet, ordered or rules, attested)
+        tables = derivation_tables.by_rules(settings.rules.value.alphabet, ordered or rules, attested)
+        used = {step["rule"] for step in tables["steps"]}
+        if idle := [rule.name for rule in ordered or rules if rule.name not in used]:
+            context.warn(f"These rules change none of the inputs: {listed(idle)}.")
+        return tables
     serialism = serial.Serialism(settings.grammar.value)  # type: ignore[union-attr]
     names = serialism.grammar.names
     if settings.ranking:

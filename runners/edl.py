@@ -109,7 +109,7 @@ def run(settings: Settings, context: Context) -> Tables:
     from soundlaw.methods.grammar import edl, productions
     from soundlaw.model.language import Language
 
-    tableaux = settings.tableaux and settings.tableaux.value
+    tableaux: Any = settings.tableaux and settings.tableaux.value
     language = settings.language.value if settings.language else Language.observed_in(tableaux)
     grammar = settings.grammar and settings.grammar.value
     produced = productions.Serial(grammar, language) if grammar else productions.Parallel(tableaux, language)

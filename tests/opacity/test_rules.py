@@ -52,6 +52,8 @@ def derive(read):
         ("a -> e\ne -> i", "tate", "titi"),
         ("t -> d % voicing", "t a ts", "d a ts"),
         ("V -> 0", "ai", "∅"),
+        ("F=ie\n{ptk} -> s / _ F", "pitak", "sitak"),
+        ("t -> d / _ {ai}", "tita", "dida"),
     ],
 )
 def test_notation(derive, rule, form, output):
@@ -130,6 +132,8 @@ def test_a_feature_change_with_no_result_is_refused(write, cli):
         ("[+voice] -> t", "feature table"),
         ("voicing", "neither a rule nor"),
         ("V = a", "already"),
+        ("V -> V[+nasal]", "index or features"),
+        ("C1 C2 -> C2", "index or features"),
         ("V: C -> V C", "could be the rule's name"),
     ],
 )
@@ -154,3 +158,9 @@ def test_inputs(read, text):
 def test_a_misspelt_order_is_refused(cli):
     ran = cli("derive", "--forms", "tia", "--rules", "prickett2017:rules", "--order", "delition")
     assert ran.code == 1 and "Did you mean 'deletion'" in ran.text
+
+
+def test_a_rule_that_never_applies_is_named():
+    assert soundlaw.run("derive", forms="ti", rules="prickett2017:rules").warnings == [
+        "These rules change none of the inputs: deletion."
+    ]

@@ -67,7 +67,10 @@ class Notation:
         if not name or re.search(rf"[\s#{re.escape(_RESERVED)}]", name):
             raise NotationError(f"{name!r} cannot name a class.", "Use letters and digits, such as V or Stop.")
         found: list[str] = []
-        for word in re.findall(r"\[[^\]]*\]|[^\s,{}]+", members):
+        words = re.findall(r"\[[^\]]*\]|[^\s,{}]+", members)
+        if len(words) == 1 and words[0][0] != "[" and not self.is_declared(words[0]):
+            words = Alphabet(frozenset(self.segments)).symbol.findall(words[0])  # V=aeiou
+        for word in words:
             if word.startswith("["):
                 found += self._bundle(word)
             else:
@@ -139,6 +142,9 @@ class Notation:
                 token in ("*", "₀") or (token == "0" and (last.text in self._classes or last.text[0] in "[{"))
             ):
                 terms[-1] = _Term(last.text + token, Choice(((last.element,),), repeats=True))
+            elif last and last.text in self._classes and (token[0] == "[" or token[0].isdigit()):
+                remedy = "Put a space between two segments. For one, declare a class or give all its features."
+                raise NotationError(f"A class cannot carry an index or features: {last.text}{token}.", remedy)
             elif token in _CLOSERS:
                 terms.append(self._bracketed(token, tokens, depth))
             else:
@@ -228,11 +234,12 @@ def _pattern(terms: list[_Term]) -> Pattern:
 
 
 def _words(terms: list[_Term | None]) -> list[list[_Term]]:
-    """The runs of terms between spaces."""
+    """The runs of terms between spaces; or if there is only one, as in {ptk}, its terms."""
     words: list[list[_Term]] = [[]]
     for term in terms:
         if term:
             words[-1].append(term)
         else:
             words.append([])
-    return [word for word in words if word]
+    words = [word for word in words if word]
+    return [[term] for term in words[0]] if len(words) == 1 else words

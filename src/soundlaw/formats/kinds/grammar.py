@@ -31,8 +31,10 @@ from soundlaw.formats.hidden_structure_suite import is_suite_grammar, read_suite
 from soundlaw.formats.json_file import finding_at, read_model
 from soundlaw.formats.notation import NOTATION, Notation, NotationError, read_features
 from soundlaw.formats.source import Source
-from soundlaw.model.findings import nearest
+from soundlaw.model.findings import Rule, nearest
 from soundlaw.model.grammar import Constraint, Faithfulness, Framework, Grammar, Markedness, Operation, SerialMarkedness
+
+FREE = Rule("grammar.free-operation", "warning", "No faithfulness constraint penalises an operation.")
 
 EXAMPLE = (
     "grammar.json",
@@ -100,6 +102,11 @@ def read(source: Source) -> Grammar:
     for place in range(len(file.constraints)):
         with _reported(source, "constraints", place):
             constraints.append(_constraint(file, place, notation))
+    source.stop_on_errors()
+    for place, operation in enumerate(operations):
+        if not operation.violates:
+            message, remedy = f"No constraint penalises {operation.name!r}.", "Add one, unless it is meant to be free."
+            source.findings.append(finding_at(source, FREE, ("operations", place), message, remedy))
     return Grammar(notation.alphabet, inventory, tuple(operations), tuple(constraints))
 
 

@@ -31,7 +31,9 @@ def read(source: Source) -> Inputs:
         return _gathered(list(pairs.inputs), list(pairs.outputs), list(pairs.lines))
     grid = read_grid(source)
     is_list = all(len(row) == 1 for row in grid.rows)
-    if is_list and not any(find_columns(row, source, SCHEMA.columns) for row in grid.rows[:3]):
+    # A header further down is under a title, and a title has spaces.
+    tops = grid.rows[:3] if " " in grid.rows[0][0] else grid.rows[:1]
+    if is_list and not any(find_columns(row, source, SCHEMA.columns) for row in tops):
         return _gathered([row[0] for row in grid.rows], [""] * len(grid.rows), grid.lines)
     records = records_of(grid, source, SCHEMA)
     language.require_one(records, source)

@@ -54,7 +54,7 @@ def read(source: Source) -> OrderedRules:
     for name, text, line in (entry for entry in entries if ARROW.search(entry.text)):
         try:
             rule = _rule(name or text, text, notation)
-            rules[rule.name] = _joined(rules, rule)
+            rules[rule.name.casefold()] = _joined(rules, rule)
         except NotationError as error:
             source.report(NOTATION, str(error), line=line, value=text, remedy=error.remedy)
     source.stop_on_errors()
@@ -82,13 +82,13 @@ def _entries(source: Source) -> Iterator[_Entry]:
 
 
 def _declared(entries: list[_Entry], source: Source) -> Notation:
-    declarations = [(*map(str.strip, entry.text.partition("=")), entry.line) for entry in entries]
+    declarations = [([part.strip() for part in entry.text.partition("=")], entry.line) for entry in entries]
     given: dict[str, list[str]] = {"segments": [], "features": []}
-    for name, _, value, _ in declarations:
+    for (name, _, value), _ in declarations:
         given.get(name.casefold(), []).append(value)
     features = read_features(source, given["features"][-1]) if given["features"] else None
     notation = Notation(re.findall(r"[^\s,{}]+", " ".join(given["segments"])), features)
-    for name, equals, value, line in declarations:
+    for (name, equals, value), line in declarations:
         try:
             if not equals:
                 remedy = "Write a rule as A -> B / C _ D and a class as V = a i u; start a comment with %."
@@ -112,10 +112,10 @@ def _rule(name: str, text: str, notation: Notation) -> RewriteRule:
 
 def _joined(rules: dict[str, RewriteRule], rule: RewriteRule) -> RewriteRule:
     """The rule, with the lines above it that have its name."""
-    earlier = rules.get(rule.name)
+    earlier = rules.get(rule.name.casefold())
     if earlier is None:
         return rule
-    if rule.name != list(rules)[-1]:
+    if rule.name.casefold() != list(rules)[-1]:
         raise NotationError(f"An earlier rule is named {rule.name!r} too.", "Give this one another name.")
     if earlier.direction != rule.direction:
         raise NotationError("The lines of one rule differ in direction.", "Give them all the same one.")
