@@ -10,6 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from soundlaw.catalogue import pins
+from soundlaw.catalogue.inputs import find_resource
+from soundlaw.catalogue.workspace import Workspace
+
 SCRIPTS = Path(__file__).parent / "peers"
 # Peers that are not packages lie here, each in a folder named after its repository.
 PEERS = Path(os.environ.get("SOUNDLAW_PEERS", "peers")).absolute()
@@ -31,6 +35,13 @@ def timed(command: Sequence[object], folder: Path) -> Usage:
             raise RuntimeError(f"{command} failed:\n{ran.stdout[-2000:]}{ran.stderr[-2000:]}")
         seconds, kilobytes = map(float, usage.read().split())
     return Usage(seconds, kilobytes / 1024, ran.stdout)
+
+
+def pinned(reference: str) -> Path:
+    """The file behind a pinned `dataset:resource`, for peers that need a path."""
+    dataset, name = find_resource(reference, Workspace.around())
+    upstream = dataset.manifest.resources[name].upstream
+    return pins.fetch(upstream) if upstream else dataset.folder / str(dataset.manifest.resources[name].path)
 
 
 def has_r_packages(*names: str) -> bool:
