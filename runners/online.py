@@ -44,29 +44,28 @@ class Settings(RunnerSettings):
     """How often each learner's final grammar evaluates each input, to estimate its probabilities."""
 
 
-# Sampled values: the draws are the same everywhere, but one rounding that differs changes the rest of a run.
 TABLES = {
     "weights": Table(
         "The final ranking values or weights: their mean and sd over runs.",
         keys=("constraint",),
-        values={"weight": 0.05, "sd": 0.5},
+        values={"weight": 1e-6, "sd": 1e-6},
         shown=True,
     ),
     "predictions": Table(
         "Each candidate's count and observed share, and the mean and sd of its probability over runs.",
         keys=("input", "candidate"),
-        values={"count": 1e-9, "observed": 1e-9, "probability": 0.02, "sd": 0.02},
+        values={"count": 1e-9, "observed": 1e-9, "probability": 1e-6, "sd": 1e-6},
     ),
     "summary": Table(
-        "The last row of `errors`.", (), {"trials": EXACT, "error_rate": 0.01, "distance": 0.01}, shown=True
+        "The last row of `errors`.", (), {"trials": EXACT, "error_rate": 1e-6, "distance": 1e-6}, shown=True
     ),
-    "curves": Table("The values along the way.", ("trial", "constraint"), {"weight": 0.05, "sd": 0.5}),
-    "trajectory": Table("Mean probabilities along the way.", ("trial", "input", "candidate"), {"probability": 0.05}),
+    "curves": Table("The values along the way.", ("trial", "constraint"), {"weight": 1e-6, "sd": 1e-6}),
+    "trajectory": Table("Mean probabilities along the way.", ("trial", "input", "candidate"), {"probability": 1e-6}),
     "errors": Table(
         "The share of trials since the row above in which the learner's output was not the one heard, and the "
         "total variation distance between observed shares and mean probabilities, averaged over inputs.",
         keys=("trial",),
-        values={"error_rate": 0.05, "distance": 0.05},
+        values={"error_rate": 1e-6, "distance": 1e-6},
     ),
 }
 

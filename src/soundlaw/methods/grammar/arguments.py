@@ -3,6 +3,7 @@
 The ranking arguments come from Fusional Reduction (Brasoveanu and Prince 2011).
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import comb, factorial
 
@@ -11,10 +12,13 @@ from soundlaw.model.limits import Limit
 
 SEARCH = Limit(
     "ranking-search",
-    200_000,
+    100_000,
     "sets of ranking conditions searched for the arguments, or for the number of rankings",
     "That part of the result is left out, with a note.",
 )
+
+# Conditions that are still to be met, and the constraints that are still to be ranked.
+_Problem = tuple[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True, order=True)
@@ -28,6 +32,7 @@ class Argument:
 def bases(conditions: Conditions) -> tuple[list[Argument], list[Argument]] | None:
     """The most informative basis and the skeletal basis; None if the search passes its limit."""
     informative, skeletal = set(), set()
+    columns = list(zip(conditions.winning, conditions.losing, strict=True))
     waiting, seen, limit = [conditions.informative], {0, conditions.informative}, SEARCH.value
     while waiting:
         if len(seen) > limit:
@@ -35,7 +40,9 @@ def bases(conditions: Conditions) -> tuple[list[Argument], list[Argument]] | Non
         rows = waiting.pop()
         lower = [constraint for constraint, losing in enumerate(conditions.losing) if losing & rows]
         higher = [c for c, winning in enumerate(conditions.winning) if winning & rows and c not in lower]
-        residues = {rows & ~conditions.winning[constraint] for constraint in higher}
+        # Conditions that share only constraints without a W never fuse into an argument, so each group goes alone.
+        groups = _groups((winning | losing) & rows for winning, losing in columns if winning & rows)
+        residues = set(groups) if len(groups) > 1 else {rows & ~conditions.winning[c] for c in higher}
         anywhere = union(residues)
         if own := [constraint for constraint in lower if not conditions.losing[constraint] & anywhere]:
             informative.add(Argument(tuple(higher), tuple(lower)))
@@ -58,40 +65,56 @@ def hasse(conditions: Conditions) -> list[tuple[int, int]]:
 def count_rankings(conditions: Conditions) -> int | None:
     """How many total rankings meet the conditions; None if the search passes its limit.
 
-    Rankings are built from the top. Constraints that share no condition are counted apart and then interleaved.
+    Rankings are built from whichever end has fewer choices. Constraints that share no condition are counted apart
+    and then interleaved.
     """
-    involving = [winning | losing for winning, losing in zip(conditions.winning, conditions.losing, strict=True)]
-    # For a set of conditions: the orders of the constraints that they involve, and how many those constraints are.
-    counted = {0: (1, 0)}
-    waiting, limit = [conditions.informative], SEARCH.value
-    parts: dict[int, tuple[list[int], bool]] = {}
+    whole = _problem(conditions, conditions.informative, range(len(conditions.losing)))
+    counted: dict[_Problem, int] = {(0, ()): 1}
+    parts: dict[_Problem, tuple[list[_Problem], bool]] = {}
+    waiting, limit = [whole], SEARCH.value
     while waiting:
         if len(counted) > limit:
             return None
-        rows = waiting[-1]
-        if rows in counted:
+        problem = waiting[-1]
+        if problem in counted:
             waiting.pop()
-        elif rows not in parts:
-            parts[rows] = _smaller_sets(conditions, involving, rows)
-            waiting += parts[rows][0]
+        elif problem not in parts:
+            parts[problem] = _smaller_problems(conditions, *problem)
+            waiting += parts[problem][0]
         else:
-            smaller, independent = parts.pop(rows)
-            counts, size = [counted[part] for part in smaller], sum(bool(own & rows) for own in involving)
-            orders = _interleaved(counts) if independent else sum(_among(size - 1, *count) for count in counts)
-            counted[rows] = orders, size
-    return _among(len(involving), *counted[conditions.informative])
+            smaller, independent = parts.pop(problem)
+            counts, rest = [(counted[part], len(part[1])) for part in smaller], len(problem[1]) - 1
+            counted[problem] = _interleaved(counts) if independent else sum(_among(rest, *count) for count in counts)
+    return _among(len(conditions.losing), counted[whole], len(whole[1]))
 
 
-def _smaller_sets(conditions: Conditions, involving: list[int], rows: int) -> tuple[list[int], bool]:
-    """The independent groups of these conditions, or else what each constraint that can come next leaves of them."""
-    involved = [constraint for constraint, own in enumerate(involving) if own & rows]
+def _problem(conditions: Conditions, rows: int, constraints: Sequence[int]) -> _Problem:
+    """The conditions that have an L among these constraints, and the constraints that they involve."""
+    rows &= union(conditions.losing[constraint] for constraint in constraints)
+    return rows, tuple(c for c in constraints if (conditions.winning[c] | conditions.losing[c]) & rows)
+
+
+def _smaller_problems(conditions: Conditions, rows: int, constraints: tuple[int, ...]) -> tuple[list[_Problem], bool]:
+    """The independent parts, or else what is left after each choice of the highest or of the lowest constraint."""
+    winning, losing = conditions.winning, conditions.losing
+    if len(groups := _groups((winning[c] | losing[c]) & rows for c in constraints)) > 1:
+        return [_problem(conditions, group, constraints) for group in groups], True
+    with_one_w = with_two_ws = 0
+    for constraint in constraints:
+        with_two_ws |= with_one_w & winning[constraint]
+        with_one_w |= winning[constraint]
+    highest = [(c, rows & ~winning[c]) for c in constraints if not losing[c] & rows]
+    lowest = [(c, rows) for c in constraints if not winning[c] & rows & ~with_two_ws]
+    choices = min(highest, lowest, key=len)
+    return [_problem(conditions, left, [c for c in constraints if c != placed]) for placed, left in choices], False
+
+
+def _groups(sets: Iterable[int]) -> list[int]:
+    """The unions of the sets that overlap."""
     groups: list[int] = []
-    for constraint in involved:
-        own = involving[constraint] & rows
+    for own in sets:
         groups = [group for group in groups if not group & own] + [own | union(g for g in groups if g & own)]
-    if len(groups) > 1:
-        return groups, True
-    return [rows & ~conditions.winning[c] for c in involved if not conditions.losing[c] & rows], False
+    return groups
 
 
 def _among(total: int, orders: int, size: int) -> int:

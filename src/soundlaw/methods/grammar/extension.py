@@ -5,7 +5,7 @@ of its extensions needs no test. A test that fails names the earlier choices to 
 for every partial language that made them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +14,16 @@ from soundlaw.methods.grammar import ot
 from soundlaw.methods.grammar.bounding import Framework, against, attempt
 
 
-def winners_under(block: np.ndarray, grammars: np.ndarray, framework: Framework) -> np.ndarray:
-    """The winner under each row of ranking values or weights, or -1 where weights tie."""
-    if framework == "ot":
-        return ot.Evaluator(block, np.array([0])).winners(ot.rankings_of(grammars))[:, 0]
-    penalties = grammars @ block.T
+def winners_under(blocks: list[np.ndarray], framework: Framework) -> Callable[[np.ndarray], np.ndarray]:
+    """A function from rows of ranking values or weights to each block's winner under them; -1 where weights tie."""
+    if framework == "hg":
+        return lambda grammars: np.column_stack([_least(grammars @ block.T) for block in blocks])
+    starts = np.cumsum([0, *map(len, blocks[:-1])])
+    evaluator = ot.Evaluator(np.vstack(blocks), starts)
+    return lambda grammars: evaluator.winners(ot.rankings_of(grammars)) - starts
+
+
+def _least(penalties: np.ndarray) -> np.ndarray:
     near_best = penalties <= penalties.min(1, keepdims=True) + 1e-6
     return np.where(near_best.sum(1) == 1, near_best.argmax(1), -1)
 
@@ -44,7 +49,7 @@ class Languages:
     def extended(self, block: np.ndarray, most: int) -> "Languages":
         """The languages with one more block. The search stops once it has found more than `most`."""
         options = [against(block, winner) for winner in range(len(block))]
-        given = winners_under(block, self.grammars, self.framework)
+        given = winners_under([block], self.framework)(self.grammars)[:, 0]
         found = [(parent, winner, self.grammars[parent]) for parent, winner in enumerate(given.tolist()) if winner >= 0]
         for winner, option in enumerate(options):
             for parent, grammar in self._admitting(option, given != winner):

@@ -197,7 +197,7 @@ def _newton_step(
     damping = 1e-11 * np.einsum("bkk->bk", hessian) + 1e-30
     at_lower, at_upper = weights <= lower + _TOUCHING, weights >= upper - _TOUCHING
     held = (at_lower & (gradient >= 0)) | (at_upper & (gradient <= 0))
-    damping = damping + 1e-3 * np.abs(np.where(held, 0, gradient)).max(-1, keepdims=True)
+    damping = damping + 1e-3 * np.abs(np.where(held, 0, gradient)).max(-1, keepdims=True, initial=0)
     while True:
         free = ~held
         system = hessian * (free[:, :, None] & free[:, None, :]) + identity * np.where(free, damping, 1)[:, None, :]

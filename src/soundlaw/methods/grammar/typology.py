@@ -21,7 +21,7 @@ LANGUAGES = Limit("languages", 50_000, "languages in a typology", _ADVICE)
 WINNERS = Limit("typology-rows", 10_000_000, "languages × inputs in a typology", _ADVICE)
 
 # Past these, the search over survivors gives way to extension, whose work grows only with the languages.
-_MOST_STATES = 400_000
+_MOST_STATES = 200_000
 _MOST_STATE_CELLS = 30_000_000
 _BATCH = 2_000
 
@@ -72,9 +72,9 @@ def _refuse_explosion(blocks: list[np.ndarray], framework: Framework) -> None:
         return
     # The seed decides only how soon a typology is refused, never what it holds.
     rng, seen, new = np.random.default_rng(0), set[bytes](), _BATCH
+    evaluate = winners_under(blocks, framework)
     while new > _BATCH / 20:
-        grammars = rng.lognormal(size=(_BATCH, blocks[0].shape[1]))
-        winners = np.column_stack([winners_under(block, grammars, framework) for block in blocks]).astype(np.int32)
+        winners = evaluate(rng.lognormal(size=(_BATCH, blocks[0].shape[1]))).astype(np.int32)
         before = len(seen)
         seen.update(map(bytes, winners[(winners >= 0).all(1)]))
         _check_size(len(seen))
