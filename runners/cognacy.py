@@ -25,7 +25,7 @@ class Settings(CodedWords):
     undecided: Literal["join", "part"] = "join"
     """What recoding does with a pair when the data do not say whether it meets the definition."""
     sets: Literal["global", "local"] | None = None
-    """Whether an id means the same in every concept, or only within one. By default, local if ids start again in each."""
+    """Whether an id means the same in every concept, or only within one. By default the ids themselves decide."""
 
 
 _SIDES = [f"{name}_{side}" for side in "ab" for name in ("language", "concept", "form")]
@@ -79,9 +79,7 @@ def run(settings: Settings, context: Context) -> Tables:
         )
     if undecided := verdicts.count(None):
         done = "joined" if settings.undecided == "join" else "kept apart"
-        context.warn(
-            f"For want of loan flags or partial cognates, {undecided:,} pairs are undecided. They were {done}; see --undecided."
-        )
+        context.warn(f"{undecided:,} pairs lack the loan flags or partial cognates to decide, and were {done}.")
     if chained:
         context.warn(
             f"The definition is not transitive here: {chained:,} pairs share a set only by way of other words."

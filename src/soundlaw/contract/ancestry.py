@@ -79,7 +79,7 @@ class ModelSettings(FamilySettings):
     root_prior: Literal["stationary", "flat"] | None = None
     """The prior on the root's state; by default stationary. The two differ only under gain-loss."""
     lengths: Literal["given", "equal", "clock"] | None = None
-    """Branch lengths: the tree's, all 1, or fitted under a clock. On a tree with none, core fits them and others use 1."""
+    """The tree's branch lengths, all 1, or fitted under a clock. Without any, core fits them and others use 1."""
 
     @property
     def model_name(self) -> str:

@@ -101,7 +101,8 @@ class FamilySettings(CodedWords):
         sample, tips = list(whole[int(self.burn_in * len(whole)) :]), set(whole[0].tip_names)
         if other := next((tree for tree in whole[1:] if set(tree.tip_names) != tips), None):
             message = f"This tree and the first differ in the tips {listed(sorted(tips ^ set(other.tip_names)), 4)}."
-            remedy = f"Choose one with --tree-option name=NAME: {listed((tree.name or n for n, tree in enumerate(whole, 1)), 6)}."
+            names = [tree.name or number for number, tree in enumerate(whole, 1)]
+            remedy = f"Choose one with --tree-option name=NAME: {listed(names, 6)}."
             raise InputError([MIXED_TREES.at(self.tree.file, message, line=other.line, remedy=remedy)])
         if len(sample) > self.max_trees:
             notes.append(f"{self.max_trees:,} of {len(sample):,} trees were used, evenly spaced; see --max-trees.")

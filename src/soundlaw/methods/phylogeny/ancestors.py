@@ -40,7 +40,8 @@ def reconstruct(
     all trees, and any other node over those that have its clade."""
     best, counterparts = most_credible(sample)
     ancestor = _ancestor(sample[best], descendants)
-    support, results, parts = np.zeros(len(sample[best])), [], []
+    support, results = np.zeros(len(sample[best])), []
+    parts: list[Shares] = []
     for number, tree in enumerate(sample):
         own, nodes = _ancestor(tree, descendants), np.array(counterparts[number])
         nodes[nodes == ancestor], nodes[own] = -1, ancestor

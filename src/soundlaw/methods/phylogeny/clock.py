@@ -65,4 +65,4 @@ class Clock:
         for node, parent in reversed(self.edges):
             by_log_age[parent] += by_log_age[node]
         gradient = np.array(by_log_age)[self.inner] * np.append(1, 1 - self.shares(parameters))
-        return parameters @ parameters / 2 - log_likelihood, parameters - gradient
+        return float(parameters @ parameters) / 2 - log_likelihood, parameters - gradient

@@ -23,7 +23,7 @@ def core_characters(characters: Sequence[Character]) -> list[Character]:
 
 def _cores(words: Sequence[Word]) -> list[Word]:
     """The state of having no word is its own core."""
-    return list(dict.fromkeys(core for word in words for core in [(m,) for m in word] or [word]))
+    return list(dict.fromkeys(word[place : place + 1] for word in words for place in range(len(word) or 1)))
 
 
 def _core_character(character: Character, spread: Counter[Word]) -> Character:
@@ -57,7 +57,7 @@ def as_words(levels: Levels, characters: Sequence[Character], cores: Sequence[Ch
                 has_core[code, [numbers[core] for core in _cores([word])]] = True
             rows, found = np.nonzero(has_core[character.codes])
             own = np.argsort(order)[character.codes][rows].astype(np.int32)
-            np.minimum.at(ranks, (levels.taxa[character.taxa][rows], found, column), own)
+            np.minimum.at(ranks[:, :, column], (levels.taxa[character.taxa][rows], found), own)
         for level in reversed(levels.below):
             for children in level.ranks:
                 parents = level.parents[: len(children)]

@@ -51,30 +51,23 @@ def _aligned(
     parents: NDArray, children: NDArray, parent_lengths: Ints, child_lengths: Ints, prices: Prices, alignment: Alignment
 ) -> Floats:
     """Needleman and Wunsch's table, a row at a time. A cell holds the penalty and the cost of its best path."""
-    count = len(parent_lengths)
-    by_cost = alignment == "cheapest"
-    match, mismatch, added, dropped = (
-        (0, prices.substitution, prices.insertion, prices.deletion) if by_cost else (-1, 1, 1, 1)
-    )
-    row = [
-        (np.full(count, j * added, float), np.full(count, j * prices.insertion, float))
-        for j in range(len(children) + 1)
-    ]
-    costs = child_lengths * float(prices.insertion)
+    penalties, match = (prices, 0) if alignment == "cheapest" else (Prices(1, 1, 1), -1)
+    zeros = np.zeros(len(parent_lengths))
+    row = [(zeros + j * penalties.insertion, zeros + j * prices.insertion) for j in range(len(children) + 1)]
+    costs = zeros + child_lengths * prices.insertion
+    has_hyphens = alignment == "published"
     for i, parent in enumerate(parents, 1):
-        above = row
-        deletion = prices.deletion if alignment != "published" else _hyphenated(parent, _HYPHEN, prices)
-        row = [(above[0][0] + dropped, above[0][1] + deletion)]
+        deletion = _hyphenated(parent, _HYPHEN, prices) if has_hyphens else prices.deletion
+        above, row = row, [(row[0][0] + penalties.deletion, row[0][1] + deletion)]
         for j, child in enumerate(children, 1):
             differs = parent != child
-            insertion, substitution = prices.insertion, differs * prices.substitution
-            if alignment == "published":
-                insertion, substitution = _hyphenated(_HYPHEN, child, prices), _hyphenated(parent, child, prices)
+            insertion = _hyphenated(_HYPHEN, child, prices) if has_hyphens else prices.insertion
+            substitution = _hyphenated(parent, child, prices) if has_hyphens else differs * prices.substitution
             # A tie goes to the insertion, then to the diagonal.
-            penalty, cost = row[j - 1][0] + added, row[j - 1][1] + insertion
+            penalty, cost = row[j - 1][0] + penalties.insertion, row[j - 1][1] + insertion
             for other_penalty, other_cost in (
-                (above[j - 1][0] + (differs * (mismatch - match) + match), above[j - 1][1] + substitution),
-                (above[j][0] + dropped, above[j][1] + deletion),
+                (above[j - 1][0] + np.where(differs, penalties.substitution, match), above[j - 1][1] + substitution),
+                (above[j][0] + penalties.deletion, above[j][1] + deletion),
             ):
                 cost = np.where(other_penalty < penalty, other_cost, cost)
                 penalty = np.minimum(penalty, other_penalty)

@@ -129,4 +129,4 @@ class Shares:
         shape = [int(column.max(initial=0)) + 1 for column in places]
         keys, rows = np.unique(np.ravel_multi_index(places, shape), return_inverse=True)
         characters, nodes, states = np.unravel_index(keys, shape)
-        return Shares(characters, nodes, states, np.bincount(rows, self.shares))
+        return Shares(characters, nodes, states, np.bincount(rows, self.shares).astype(float))

@@ -195,7 +195,7 @@ def _count(layers: list[_Layer], links: list[_Branches], number: type) -> tuple[
 def _shares(
     levels: Levels, batch: Batch, layers: list[_Layer], links: list[_Branches], root: Floats, options: list[Floats]
 ) -> list[Shares]:
-    shares = [root]
+    shares: list[NDArray] = [root]
     for link, probabilities in zip(links, options, strict=True):
         shares.append(np.bincount(link.targets, shares[-1][link.sources[link.branch_of]] * probabilities))
     return [

@@ -44,7 +44,7 @@ class Pairs:
         met = [" ".join(term for term, definition in TERMS.items() if meets(shade, definition)) for shade in SHADES]
         return np.array(met, dtype=object)[self.shades].tolist()
 
-    def by_definition(self) -> list[dict[str, object]]:
+    def by_definition(self) -> list[dict[str, int | str | None]]:
         counts = np.bincount(self.shades, minlength=len(SHADES)).tolist()
         terms, rows = {definition: term for term, definition in TERMS.items()}, []
         for definition in DEFINITIONS:

@@ -27,7 +27,8 @@ class _Draft:
 
     def finished(self, root: int, dissolving: Collection[int] = ()) -> Tree:
         """A node in `dissolving` that has one child gives way to it, and their branches are joined."""
-        parents, names, lengths = [], [], []
+        parents: list[int] = []
+        names, lengths = [], []
         waiting = [(root, -1)]
         while waiting:
             node, parent = waiting.pop()

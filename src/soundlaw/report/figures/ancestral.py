@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
-from pandas import DataFrame
+from pandas import DataFrame, Series
 
 from soundlaw.report.figures.canvas import COLOURS, grid, groups
 
@@ -76,7 +77,12 @@ class _Drawing:
         keys = [(self.labels[state], colour) for state, colour in self.colours.items()]
         keys += [("other words", _OTHER)] * self.has_others
         handles = [Line2D([], [], marker="o", linestyle="", color=colour) for _, colour in keys]
-        below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "columnspacing": 0.8, "handletextpad": 0.1}
+        below: dict[str, Any] = {
+            "loc": "upper center",
+            "bbox_to_anchor": (0.5, 0),
+            "columnspacing": 0.8,
+            "handletextpad": 0.1,
+        }
         self.panel.legend(handles, [label for label, _ in keys], ncols=3, fontsize=10, **below)
 
     def name_tips(self, words: dict[int, list[str]]) -> None:
@@ -144,7 +150,7 @@ def _drawings(tables: dict[str, DataFrame], axes: list[str]) -> tuple[Figure, It
     chosen = [(label, row) for label, part in cells for _, row in islice(part.iterrows(), 1 if cells[1:] else 12)]
     chosen = chosen[:MOST_TREES] if cells[1:] else chosen
 
-    def rows_of(name: str, row: "DataFrame", by: list[str]) -> DataFrame:
+    def rows_of(name: str, row: Series, by: list[str]) -> DataFrame:
         table = tables[name]
         return table[(table[by].astype(str) == row[by].astype(str)).all(axis=1)] if by else table
 
@@ -154,7 +160,8 @@ def _drawings(tables: dict[str, DataFrame], axes: list[str]) -> tuple[Figure, It
     drawings = []
     for panel, (label, row) in zip(panels, chosen, strict=True):
         by = [*axes, "concept"]
-        gloss = rows_of("concepts", row, by)["gloss"].fillna(row["concept"]).iloc[0]
+        gloss = rows_of("concepts", row, by)["gloss"].iloc[0]
+        gloss = gloss if isinstance(gloss, str) else row["concept"]
         panel.set_title(f"{gloss} ({label})" if label else gloss, loc="left", fontsize=11)
         changes = rows_of("changes", row, by).query("scenario == 1") if "changes" in tables else None
         drawings.append(_Drawing(panel, rows_of("branches", row, axes), rows_of("nodes", row, by), changes))

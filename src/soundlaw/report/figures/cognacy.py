@@ -12,7 +12,8 @@ def definitions(table: DataFrame, axes: list[str]) -> Figure:
     figure, parts = panels(table.drop_duplicates([*varying, "signs"]), varying, width=4.6, height=5.6)
     for panel, part in parts:
         labels = [
-            f"{term}   {' '.join(signs)}" for signs, term in zip(part["signs"], part["term"].fillna(""), strict=True)
+            f"{term}   {' '.join(signs)}"
+            for signs, term in zip(part["signs"], part["term"].astype(object).fillna(""), strict=True)
         ]
         panel.barh(labels, part["met"], color=COLOURS[0], label="met")
         panel.barh(labels, part["undecided"], left=part["met"], color="#c8c8c8", label="undecided")
