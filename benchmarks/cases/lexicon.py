@@ -1,6 +1,7 @@
 """Substrate and loanword detection. pybor lies in the peers' folder, with NLTK 3.5 and attrs in its own .venv."""
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from benchmarks.cases._strata import simulate, write
 
 PYBOR = PEERS / "pybor"
 PAPER = ("published", "classifiers", "ablation", "ipa", "syllables", "hanacaraka")
-# The authors' scripts have one stated time, so each experiment is held against a share in proportion to its own.
 
 
 def family(languages: int, concepts: int, **settings: Any) -> Callable[[Path], dict[str, Any]]:
@@ -41,7 +41,14 @@ def same_predictions(tables: dict[str, Any], predicted: dict[str, int]) -> bool:
     return dict(zip(tables["forms"]["form_id"], tables["forms"]["predicted"], strict=True)) == predicted
 
 
+def whole_paper(folder: Path) -> dict[str, Any]:
+    usage = timed([sys.executable, "-m", "soundlaw", "run", *(f"amien2026-{name}" for name in PAPER)], folder)
+    peer = {"peer": "the authors' scripts", "against": "command", "goal": 2, "peer_seconds": 149, "same_run": False}
+    return {"command": usage.seconds, "megabytes": usage.megabytes, "api": None, "computation": None, **peer}
+
+
 CASES = [
+    Case("Amien and Gunawan, the whole paper", "usual", "amien2026-published", measure=whole_paper),
     Case("substrate, 3 languages × 100 concepts", "small", "substrate", family(3, 100)),
     Case("substrate, 6 languages × 210 concepts", "usual", "substrate", family(6, 210)),
     Case("substrate, 60 languages × 210 concepts", "tenfold", "substrate", family(60, 210)),

@@ -17,6 +17,7 @@ from soundlaw.methods.lexicon.words import Words, grouped, letters
 
 LEAST_OF_EACH = 3
 """The loans, and the inherited words, that a model needs."""
+MOST_POOLED = 8000
 MOST_DOUBTS = 20
 _MEASURES = ("precision", "recall", "f1", "auc")
 
@@ -74,14 +75,15 @@ def find_loans(task: Task, model: str, *, other_languages: bool, progress: Calla
 def _detect(
     task: Task, detect: Callable[[np.ndarray], Detection], kinds: int, progress: Callable[[float], None]
 ) -> Detection:
-    """A model per language. Languages with too few labels share one that is fitted to all the languages."""
+    """A model per language. Languages with too few labels share one, fitted to a sample of all languages."""
     found = Detection.blank(len(task.words), kinds)
     for _, rows in task.words.by_language(task.target):
         if task.can_learn(rows):
             found.fill(rows, detect(rows))
             progress(float(np.isfinite(found.probability[task.target]).mean()))
     if (left := task.target & np.isnan(found.probability)).any():
-        pool = np.flatnonzero(left | task.labels.known)
+        labelled = np.flatnonzero(task.labels.known)
+        pool = np.union1d(np.flatnonzero(left), labelled[:: 1 + len(labelled) // MOST_POOLED])
         found.fill(np.flatnonzero(left), detect(pool), left[pool])
     return found
 

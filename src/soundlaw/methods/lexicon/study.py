@@ -10,6 +10,8 @@ import numpy as np
 from soundlaw.methods.lexicon import shape
 from soundlaw.methods.lexicon.resemblance import distances
 from soundlaw.methods.lexicon.words import Words, letters
+from soundlaw.model.errors import SoundlawError
+from soundlaw.model.findings import nearest
 from soundlaw.model.profile import Meaning, Spelling
 
 Features = dict[str, np.ndarray]
@@ -64,7 +66,9 @@ class Study:
         columns: Features = {}
         for name in names:
             group = self._group(name.partition("=")[0])
-            columns |= {name: group.get(name, np.zeros(len(self.words)))} if "=" in name else group
+            if "=" in name and name not in group:
+                raise SoundlawError(f"There is no feature {name!r}. {nearest(name, group)}")
+            columns |= {name: group[name]} if "=" in name else group
         return {name: np.asarray(values, dtype=float) for name, values in columns.items()}
 
     def language_indicators(self) -> Features:
