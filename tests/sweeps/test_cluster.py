@@ -49,8 +49,8 @@ def test_a_cluster_gives_the_same_bytes_whatever_is_ended(lab, cli, tmp_path_fac
         before = rounds()
         client = start_client("lost-worker")
         lab.wait_for(lambda: all(count > before[worker] + 1 for worker, count in rounds().items()), client)
-    workers[0].kill()
-    assert len(lab.kept("lost-worker")) < 48
+        workers[0].kill()
+        assert len(lab.kept("lost-worker")) < 48
     assert client.wait() == 0, client.stdout.read()
     assert lab.tables("lost-worker") == lab.tables("one")
 
