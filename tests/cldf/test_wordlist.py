@@ -75,6 +75,13 @@ def test_lingpy_file(read):
     assert (wordlist.column("signs"), wordlist.column("COGIDS")[0]) == (["月亮", "月", ""], "1 2")
 
 
+def test_a_cognate_set_needs_no_form(read):
+    wordlist, findings = read("wordlist", "language,concept,form,cognacy\na,dog,kou,1.0\nb,dog,,1\nc,dog,,\n")
+    assert (wordlist.forms.forms, wordlist.forms.cognates) == (["kou", ""], [("1",), ("1",)])
+    assert [(finding.rule, finding.line) for finding in findings] == [("wordlist.no-word", 4)]
+    assert read("wordlist", "language,concept,cognacy\na,dog,X\n")[0].forms.forms == ["X"]
+
+
 def test_one_language_needs_no_column(read):
     wordlist, findings = read("wordlist", "Word,Loan\nnan,no\nNA,Y\n,\nmeja,Malay?\n", "Muna.csv")
     assert (wordlist.languages.ids, wordlist.forms.forms) == (["Muna"], ["nan", "NA", "meja"])

@@ -15,7 +15,7 @@ LAYOUT = Rule("wordlist.layout", "error", "It is not clear whether a row is a wo
 
 _MISSING = {"?", "-", "--", "–", "—", "NA", "N/A", "n/a"}
 # A separator inside brackets belongs to a note on the word.
-_SYNONYM = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;/])+")
+_SYNONYM = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;/\n])+")
 _NOTES = {"id", "nr", "notes", "comment", "comments", "remarks", "source"}
 # Columns that describe a row, and hold no words.
 _DESCRIPTIONS = {

@@ -120,7 +120,9 @@ def _each(texts: list[str], parse: Callable[[str], Value]) -> list[Value]:
 
 
 def _sets(text: str) -> tuple[str, ...]:
-    return tuple(name for name in map(str.strip, re.split("[,;]", text)) if name not in _UNCODED)
+    # pandas writes 12 as 12.0 in a column that has gaps.
+    names = (re.sub(r"^(-?\d+)\.0$", r"\1", name.strip()) for name in re.split("[,;]", text))
+    return tuple(name for name in names if name not in _UNCODED)
 
 
 def _morpheme_sets(text: str) -> tuple[str, ...]:

@@ -16,7 +16,8 @@ NO_WORD = Rule("wordlist.no-word", "warning", "A row has no word, and is left ou
 NOT_IDS = Rule("wordlist.ids", "warning", "The id column has gaps or repeats, so words are numbered instead.")
 
 # What stands for the word where a file has no form, in order of choice.
-_WORD_ROLES = ("form", "value", "segments", "cognates", "partial_cognates")
+_SPELLINGS = ("form", "value", "segments")
+_WORD_ROLES = (*_SPELLINGS, "cognates", "partial_cognates")
 # A header this wide with no concept column lists concepts, one of which may well be "word".
 _MATRIX_WIDTH = 40
 
@@ -87,15 +88,18 @@ def _read_rows(grid: Grid, source: Source) -> Wordlist:
             remedy = "Add it, or say which it is: --column form=HEADER."
             raise source.fail(MISSING_COLUMN, message, line=grid.lines[0], column="form", remedy=remedy)
         headers["form"], texts["form"] = others.popitem()
-    texts["form"] = _words(texts)
+    texts["form"] = _words(texts, _SPELLINGS)
+    if not any(texts["form"]):
+        texts["form"] = _words(texts, _WORD_ROLES)
+    attested = _words(texts, _WORD_ROLES)
     # Every row of a LingPy file is a word, which may be written in any of its columns.
-    if not all(texts["form"]) and not _is_lingpy(grid):
-        kept = [row for row, form in enumerate(texts["form"]) if form]
+    if not all(attested) and not _is_lingpy(grid):
+        kept = [row for row, word in enumerate(attested) if word]
         if not kept:
             raise source.fail(
                 EMPTY, "No row has a word.", line=lines[0], column=headers.get("form"), remedy="Add words."
             )
-        place = {"line": lines[texts["form"].index("")], "column": headers.get("form"), "count": len(lines) - len(kept)}
+        place = {"line": lines[attested.index("")], "column": headers.get("form"), "count": len(lines) - len(kept)}
         source.report(NO_WORD, "The row has no word.", remedy="Fill it in, or remove the row.", **place)
         texts, others = (
             {name: [cells[row] for row in kept] for name, cells in part.items()} for part in (texts, others)
@@ -115,9 +119,9 @@ def _read_rows(grid: Grid, source: Source) -> Wordlist:
     return Wordlist(forms, Languages(*languages), Concepts(*concepts), source.name, field_headers(headers))
 
 
-def _words(texts: TextColumns) -> list[str]:
+def _words(texts: TextColumns, roles: Sequence[str]) -> list[str]:
     words = [""] * len(next(iter(texts.values())))
-    for role in _WORD_ROLES:
+    for role in roles:
         if role in texts and not all(words):
             spelt = ["".join(cell.split()) for cell in texts[role]] if role == "segments" else texts[role]
             words = [word or other for word, other in zip(words, spelt, strict=True)]

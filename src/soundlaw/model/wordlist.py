@@ -50,7 +50,7 @@ class Forms(_Rows):
     concepts: list[str]
     """Ids of `Wordlist.concepts`. In a list with no concepts, all are ""."""
     forms: list[str]
-    """A form is "" only where a LingPy or CLDF file has the word in another column alone."""
+    """A form is "" where the row has only a cognate set, or a LingPy or CLDF file has the word in another column."""
     values: list[str]
     """The word as its source wrote it; the form where the file has no such column."""
     segments: list[tuple[str, ...]]

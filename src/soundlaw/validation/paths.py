@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from soundlaw.catalogue.workspace import INSTALLED, MANIFEST, SPEC, Workspace, enclosing_root
+from soundlaw.formats.cldf.collector import paused_collector
 from soundlaw.formats.cldf.locate import datasets_at, metadata_naming, required_datasets
 from soundlaw.formats.kinds import kind_names, read_kind
 from soundlaw.formats.source import Source, shown
@@ -42,9 +43,10 @@ def validate_paths(
             datasets |= {dataset.path: dataset for dataset in found}
             findings += [] if found else _check_catalogue(path, fetch)
     for dataset in datasets.values():
-        from soundlaw.validation.cldf.dataset import check_cldf
+        with paused_collector():  # It would also run all through the imports.
+            from soundlaw.validation.cldf.dataset import check_cldf
 
-        findings += check_cldf(dataset, fetch=fetch)
+            findings += check_cldf(dataset, fetch=fetch)
     return merged(findings)
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -59,13 +60,24 @@ class Column:
     @cached_property
     def parse(self) -> Callable[[str], Any] | None:
         """`datatype.read`, with the format compiled once. None where any text is valid as it stands."""
-        datatype = self.datatype
-        has_limits = any(getattr(datatype, limit) is not None for limit in LIMITS)
-        if self.base == "string" and not datatype.format and not has_limits:
+        if self.base == "string" and not self._format and not self._has_limits:
             return None
+        convert = partial(self.datatype.basetype.to_python, **self._format)
+        return (lambda text: self.datatype.validate(convert(text))) if self._has_limits else convert
+
+    @property
+    def pattern(self) -> re.Pattern[str] | None:
+        """csvw's compiled format, where matching it is all that the datatype asks."""
+        return self._format.get("regex") if self.base == "string" and not self._has_limits else None
+
+    @cached_property
+    def _format(self) -> dict[str, Any]:
         with warnings.catch_warnings(action="ignore"):
-            convert = partial(datatype.basetype.to_python, **datatype.derived_description)
-        return (lambda text: datatype.validate(convert(text))) if has_limits else convert
+            return dict(self.datatype.derived_description)
+
+    @property
+    def _has_limits(self) -> bool:
+        return any(getattr(self.datatype, limit) is not None for limit in LIMITS)
 
 
 def _levels(described: Any) -> Iterator[Any]:
@@ -151,8 +163,16 @@ def read_metadata(source: Source, *, fetch: bool = False) -> Metadata:
         _report(source, INVALID, _culprit(data), message, "See https://www.w3.org/TR/tabular-metadata/.")
         raise InputError(source.findings) from error
     for warning in caught or ():
-        source.report(IGNORED, f"{str(warning.message).rstrip('.!')}.", remedy="Correct or remove the property.")
+        _report_ignored(source, str(warning.message))
     return Metadata(files, group, schemas, is_default, unavailable)
+
+
+def _report_ignored(source: Source, warning: str) -> None:
+    """csvw's warnings give no place, but the commonest names the misspelt key."""
+    text, named = source.read_text(), re.match(r"Invalid property (\S+) for", warning)
+    place = text.find(f'"{named[1]}"') if named else -1
+    line = text.count("\n", 0, place) + 1 if place >= 0 else None
+    source.report(IGNORED, f"{warning.rstrip('.!')}.", line=line, remedy="Correct or remove the property.")
 
 
 def _read_object(source: Source) -> dict[str, Any]:

@@ -1,17 +1,16 @@
 """The one reader of CLDF tables: each is read once, as text, into columns."""
 
 import csv
-import gc
 import io
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from operator import methodcaller
 from typing import Any
 
+from soundlaw.formats.cldf.collector import paused_collector
 from soundlaw.formats.cldf.files import exact_text
 from soundlaw.formats.cldf.metadata import Column, Metadata, TableSchema
 from soundlaw.formats.grid import EMPTY, QUOTE
@@ -133,18 +132,6 @@ class Table:
 
     def rows_with(self, column: Column, cells: Collection[str]) -> list[int]:
         return [row for row, cell in enumerate(self.cells[column.name]) if cell in cells] if cells else []
-
-
-@contextmanager
-def paused_collector() -> Iterator[None]:
-    """Rows hold no cycles, and scanning them again and again as they pile up would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def read_table(

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from soundlaw.formats.cldf.collector import paused_collector
 from soundlaw.formats.cldf.files import Files
 from soundlaw.formats.cldf.keys import check_foreign_key, check_primary_key
 from soundlaw.formats.cldf.lazy import LazyTables
 from soundlaw.formats.cldf.metadata import Column, Metadata, read_metadata
-from soundlaw.formats.cldf.table import Table, paused_collector, read_component
+from soundlaw.formats.cldf.table import Table, read_component
 from soundlaw.formats.grid import EMPTY
 from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source

@@ -9,8 +9,9 @@
 | Matrix | A column per language beside one headed `concept`, or a column per concept beside one headed `language`. |
 | Nexus | Binary sites, grouped into concepts by CHARSETs or labels such as `hand_1`; or one site per concept. |
 
-`--column ROLE=HEADER` says which column is which, in CLDF too. Where there is no form, the value, the segments or
-the cognate set stands for the word. In a matrix, `,` `;` and `/` separate synonyms, and `?` or `-` is a missing word.
+`--column ROLE=HEADER` says which column is which, in CLDF too. Where there is no form, the value or the segments
+stand for the word, and in a list with none of these, the cognate sets. In a matrix, `,` `;` `/` and line breaks
+separate synonyms, and `?`, `-` or `NA` is a missing word.
 
 In CLDF, cognate sets come from the CognateTable, where a judgement with a segment slice or a `Morpheme_Index` is
 partial; without that table they come from a column such as `Cognacy`. Loans come from a `Loan` or `Borrowed` column,

@@ -72,7 +72,8 @@ def _check_datatype(table: Table, column: Column) -> Collection[str]:
     if column.parse is None:
         return ()
     parse, invalid = column.parse, set()
-    for item in table.items(column):
+    # Ids mostly have a pattern and nothing else, and then only those that miss it need parsing.
+    for item in filterfalse(column.pattern.match, table.items(column)) if column.pattern else table.items(column):
         try:
             parse(item)
         except Exception:  # csvw's datatypes raise what their parsers raise.
@@ -109,6 +110,6 @@ def _check_pattern(table: Table, column: Column, invalid: Collection[str]) -> No
 
 def _check_normal_form(table: Table, name: str) -> None:
     cells = table.cells[name]
-    if not "".join(cells).isascii():
+    if not unicodedata.is_normalized("NFC", "\n".join(filterfalse(str.isascii, cells))):
         rows = [row for row, cell in enumerate(cells) if not unicodedata.is_normalized("NFC", cell)]
         table.report_rows(NOT_NFC, name, rows, "The text is not in NFC.", "Convert the file to Unicode NFC.")

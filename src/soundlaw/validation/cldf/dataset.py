@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from soundlaw.formats.cldf.collector import paused_collector
 from soundlaw.formats.cldf.keys import check_foreign_key, check_primary_key
 from soundlaw.formats.cldf.metadata import Metadata, TableSchema, read_metadata
-from soundlaw.formats.cldf.table import Table, paused_collector, read_table
+from soundlaw.formats.cldf.table import Table, read_table
 from soundlaw.formats.source import Source
 from soundlaw.model.findings import Finding, merged
 from soundlaw.validation.cldf.attempt import attempt

@@ -1,6 +1,5 @@
 """Rules for the metadata alone: its terms, its module's tables, and its keys."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -25,7 +24,6 @@ DECLARED_TWICE = Rule(
 BAD_KEY = Rule("cldf.key", "error", "A key names no declared table or column, or its two ends do not match.")
 PRIMARY_KEY = Rule("cldf.primary-key", "warning", "A table has no primary key, or one of several columns.")
 TEMPLATE = Rule("cldf.template", "warning", "An address template names a variable that is no column.")
-FORMAT = Rule("cldf.format", "warning", "A string datatype's format is not a regular expression, and is ignored.")
 
 # Beyond the module's main tables: what must be there for media and trees to be read at all.
 _NEEDED_ROLES = {"MediaTable": ("id", "mediaType"), "TreeTable": ("id", "name", "mediaReference")}
@@ -159,9 +157,6 @@ def _check_columns(metadata: Metadata, table: TableSchema) -> None:
                 message = f"{table.url} has the {kind} {text} twice."
                 metadata.report(DECLARED_TWICE, column.location, message, "Change or remove one.", value=text)
             seen.add((kind, text or ""))
-        if column.base == "string" and column.datatype.format and not _is_pattern(column.datatype.format):
-            message = f"The format of {column.name} in {table.url} is not a regular expression."
-            metadata.report(FORMAT, [*column.location, "datatype"], message, "Check its brackets.")
     levels = [(table.described, table.location), (table.described.tableSchema, [*table.location, "tableSchema"])]
     for described, location in [*levels, *((column.described, column.location) for column in table.columns)]:
         for key in ("aboutUrl", "valueUrl", "propertyUrl"):
@@ -169,14 +164,6 @@ def _check_columns(metadata: Metadata, table: TableSchema) -> None:
                 if name not in names and not name.startswith("_"):
                     message = f"{table.url} has no column for {{{name}}} in {key}."
                     metadata.report(TEMPLATE, [*location, key], message, nearest(name, names), value=name)
-
-
-def _is_pattern(text: object) -> bool:
-    try:
-        re.compile(f"({text})$")
-    except re.error:
-        return False
-    return True
 
 
 def _resolve(metadata: Metadata, table: TableSchema, names: Any, location: Location) -> list[Column] | None:
