@@ -81,6 +81,18 @@ def test_files_are_matched_by_row_and_nested_by_violations():
     assert tables["tests"]["reduced"].tolist() == [tables["models"]["model"][1]]
 
 
+def test_sheets_are_models_and_the_result_reruns(cli, write):
+    with pd.ExcelWriter("book.xlsx") as book:
+        soundlaw.load(VARIATION).to_excel(book, sheet_name="full", index=False)
+        soundlaw.load(VARIATION).drop(columns="Dep").to_excel(book, sheet_name="no Dep", index=False)
+    sheets = ["--tableaux", "book.xlsx", "--sheet", "full", "--sheet", "no Dep"]
+    assert cli("maxent", *sheets).code == 2
+    assert cli("compare", *sheets, "--out", "out").code == 0
+    Path("book.xlsx").unlink()
+    tests = soundlaw.run("out").tables["tests"]
+    assert tests[["full", "reduced", "df"]].to_numpy().tolist() == [["full", "no Dep", 1]]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

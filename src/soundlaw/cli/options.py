@@ -38,6 +38,8 @@ def add_reading(parser: "argparse._ActionsContainer", prefix: str = "") -> None:
     """With a prefix, the options are those of one input, and stay out of the help."""
     for field, flag, placeholder, description in READING:
         form: dict[str, Any] = {"type": pair, "action": "append"} if "=" in placeholder else {}
+        if field == "sheet":
+            form = {"action": "append"}
         parser.add_argument(
             f"--{prefix.replace('_', '-')}{flag}",
             dest=f"reading.{prefix}{field}",
@@ -48,8 +50,13 @@ def add_reading(parser: "argparse._ActionsContainer", prefix: str = "") -> None:
         )
 
 
-def reading(arguments: argparse.Namespace, prefix: str = "") -> dict[str, Any]:
+def reading(arguments: argparse.Namespace, prefix: str = "", *, several_sheets: bool = False) -> dict[str, Any]:
+    """With `several_sheets`, a repeated `--sheet` gives a tuple of names."""
     given = {field: value for field, *_ in READING if (value := getattr(arguments, f"reading.{prefix}{field}", None))}
+    if sheets := given.get("sheet"):
+        if len(sheets) > 1 and not several_sheets:
+            raise UsageError("Only one sheet can be read here, so give --sheet once.")
+        given["sheet"] = tuple(sheets) if len(sheets) > 1 else sheets[0]
     if pairs := given.get("where"):
         given["where"] = {name: [value for other, value in pairs if other == name] for name, _ in pairs}
     return {field: dict(value) if isinstance(value, list) else value for field, value in given.items()}

@@ -122,7 +122,8 @@ def given_settings(arguments: argparse.Namespace, model: type[RunnerSettings]) -
     given = {key.removeprefix("setting."): v for key, v in vars(arguments).items() if key.startswith("setting.")}
     fields = model.model_fields
     settings = {n: setting_value(v, fields[n]) if n in fields else v for n, v in given.items() if v is not None}
-    shared = options.reading(arguments)
+    main = next((settings[name] for name in model.kinds() if name in settings), None)
+    shared = options.reading(arguments, several_sheets=isinstance(main, list))
     everywhere = {option: value for option, value in shared.items() if option in ("encoding", "decimal")}
     for number, name in enumerate(name for name in model.kinds() if name in settings):
         own = (everywhere if number else shared) | options.reading(arguments, f"{name}_")
@@ -132,7 +133,9 @@ def given_settings(arguments: argparse.Namespace, model: type[RunnerSettings]) -
 
 def _with_reading(given: Any, reading: dict[str, Any], files_only: dict[str, Any]) -> Any:
     if isinstance(given, list):
-        return [_with_reading(item, reading, files_only) for item in given]
+        sheets = reading.get("sheet")
+        readings = [reading | {"sheet": sheet} for sheet in sheets] if isinstance(sheets, tuple) else [reading]
+        return [_with_reading(item, own, files_only) for item in given for own in readings]
     if not isinstance(given, str) or not reading:
         return given
     origin = Input.model_validate(given)

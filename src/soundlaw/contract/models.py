@@ -29,7 +29,8 @@ class ModelSettings(PriorSettings):
     """PriorSettings with lists in place of single values. `priors` gives them back one combination at a time."""
 
     tableaux: Annotated[list[Input], OneOrMore, Field(min_length=1), Kind("tableaux")]  # type: ignore[assignment]
-    """One file, or several with the same candidates and counts, each of which is a model."""
+    """One file, or several with the same candidates and counts, each of which is a model. So is each sheet
+    of a workbook, when --sheet is repeated."""
     prior_mean: Annotated[list[float], OneOrMore] | None = None  # type: ignore[assignment]
     """Prior means to try, for the constraints that the table does not give one (0 if unset)."""
     prior_sd: Annotated[list[PositiveFloat], OneOrMore] | None = None  # type: ignore[assignment]

@@ -41,7 +41,8 @@ def likelihood_ratios(design: Design, models: Mapping[str, list[int]], fits: Map
         for reduced in (name for name in models if len(models[name]) < len(own) and profiles[name] <= profiles[full]):
             from scipy.special import chdtrc
 
-            chi_square = max(2 * float(fits[full].log_likelihood - fits[reduced].log_likelihood), 0)
+            # Rounding leaves out what only the fits' tolerance makes.
+            chi_square = max(round(2 * float(fits[full].log_likelihood - fits[reduced].log_likelihood), 8), 0.0)
             df = len(own) - len(models[reduced])
             yield {"full": full, "reduced": reduced, "chi_square": chi_square, "df": df, "p": chdtrc(df, chi_square)}
 
