@@ -4,16 +4,22 @@ A ranking lists constraint indices, highest first. Under it, a candidate's viola
 so the winners under many rankings come from a matrix product and a minimum.
 """
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+
+from soundlaw.methods.grammar.conditions import column_sets
 
 # Whole numbers below this are exact in a float.
 _EXACT_BITS = 53
 # The scores of one block of rankings should fit the processor's cache.
 _BLOCK_CELLS = 1 << 16
+_GROUP_ROWS = 128
 # Dropping bounded candidates does not repay its cost in a tableau this small.
 _SMALL = 8
+_SETS_PER_ROW = 8
 
 
 def rankings_of(values: np.ndarray) -> np.ndarray:
@@ -31,6 +37,33 @@ def unbounded(violations: np.ndarray) -> np.ndarray:
         somewhere_better = (remaining < remaining[:, :1]).any(0)
         rows, remaining = rows[somewhere_better], remaining[:, somewhere_better]
     return np.sort(kept)
+
+
+def survivor_sets(block: np.ndarray) -> Iterator[tuple[int, list[int]]]:
+    """Each set of one block's survivors, the full set first, with the number of the set that each constraint leaves."""
+    levels = [column_sets(column[:, None] == np.unique(column)) for column in block.T]
+    sets = [(1 << len(block)) - 1]
+    numbers = {sets[0]: 0}
+    for survivors in sets:
+        successors = []
+        for own in levels:
+            best = next(survivors & level for level in own if survivors & level)
+            if best not in numbers:
+                numbers[best] = len(sets)
+                sets.append(best)
+            successors.append(numbers[best])
+        yield survivors, successors
+
+
+def _contenders(violations: np.ndarray) -> np.ndarray:
+    """The rows of one tableau that can win, or a few more if there are too many sets of survivors to search."""
+    if len(violations) <= _SMALL:
+        return np.arange(len(violations))
+    rows = unbounded(violations)
+    most = _SETS_PER_ROW * len(rows)
+    sets = [survivors for survivors, _ in itertools.islice(survivor_sets(violations[rows]), most)]
+    sole = sorted(survivors.bit_length() - 1 for survivors in sets if survivors.bit_count() == 1)
+    return rows[sole] if len(sets) < most else rows
 
 
 def twins(violations: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -57,9 +90,14 @@ class Evaluator:
         self.tableaux = len(starts)
         by_width: dict[int, list[tuple[int, np.ndarray]]] = {}
         for tableau, (start, end) in enumerate(zip(starts, [*starts[1:], len(violations)], strict=True)):
-            rows = np.arange(start, end) if end - start <= _SMALL else start + unbounded(violations[start:end])
+            rows = start + _contenders(violations[start:end])
             by_width.setdefault(_width(len(rows)), []).append((tableau, rows))
-        self._groups = [_group(violations, width, members) for width, members in by_width.items()]
+        self._groups: list[_Group] = []
+        for width, members in by_width.items():
+            most = max(1, _GROUP_ROWS // width)
+            self._groups += (
+                _group(violations, width, members[top : top + most]) for top in range(0, len(members), most)
+            )
         self._bits = np.frexp(np.max([group.digits.max((0, 1))[:-1] for group in self._groups], axis=0))[1]
         self._place_bits = (max(by_width) - 1).bit_length()
         # How many constraints fit in one number, whichever they are.

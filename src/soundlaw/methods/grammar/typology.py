@@ -3,15 +3,15 @@
 A language picks a winner in each tableau. Here a tableau is a block: the violations of its contenders.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
 
 import numpy as np
 
 from soundlaw.methods.grammar.bounding import Framework, contenders
-from soundlaw.methods.grammar.conditions import column_sets
 from soundlaw.methods.grammar.extension import Languages, winners_under
+from soundlaw.methods.grammar.ot import survivor_sets
 from soundlaw.model.errors import SoundlawError
 from soundlaw.model.limits import Limit
 from soundlaw.model.tableaux import Tableaux
@@ -89,7 +89,7 @@ def by_survivors(blocks: list[np.ndarray]) -> np.ndarray | None:
     first = []
     for block in blocks:
         first.append(len(moves))
-        for survivors, successors in _survivor_sets(block):
+        for survivors, successors in survivor_sets(block):
             moves.append([first[-1] + successor for successor in successors])
             sole.append(survivors.bit_length() - 1 if survivors.bit_count() == 1 else -1)
             if len(moves) > most / 8:
@@ -111,22 +111,6 @@ def by_survivors(blocks: list[np.ndarray]) -> np.ndarray | None:
         seen |= reached
         frontier = np.frombuffer(b"".join(reached), dtype=number).reshape(-1, len(blocks))
     return np.vstack(languages)
-
-
-def _survivor_sets(block: np.ndarray) -> Iterator[tuple[int, list[int]]]:
-    """Each set of one block's survivors, the full set first, with the number of the set that each constraint leaves."""
-    levels = [column_sets(column[:, None] == np.unique(column)) for column in block.T]
-    sets = [(1 << len(block)) - 1]
-    numbers = {sets[0]: 0}
-    for survivors in sets:
-        successors = []
-        for own in levels:
-            best = next(survivors & level for level in own if survivors & level)
-            if best not in numbers:
-                numbers[best] = len(sets)
-                sets.append(best)
-            successors.append(numbers[best])
-        yield survivors, successors
 
 
 def by_extension(
