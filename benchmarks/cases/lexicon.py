@@ -14,7 +14,7 @@ PYBOR = PEERS / "pybor"
 PAPER = ("published", "classifiers", "ablation", "ipa", "syllables", "hanacaraka")
 
 
-def family(languages: int, concepts: int, **settings: Any) -> Callable[[Path], dict[str, Any]]:
+def family(languages: int, concepts: int, /, **settings: Any) -> Callable[[Path], dict[str, Any]]:
     def prepare(folder: Path) -> dict[str, Any]:
         wordlist = simulate(languages, concepts, seed=1)
         if "donor_languages" not in settings:

@@ -23,7 +23,10 @@ def test_screening_on_new_languages_and_concepts_and_on_shuffled_labels(offline)
     assert auc["new-language-and-concept", "screening"] >= 0.81
     assert auc["shuffled-labels"].tolist() == pytest.approx([0.5, 0.5], abs=0.03)
     assert auc["new-concept", "language-rate"] == 0.5
-    assert auc["new-language", "length"] == pytest.approx(0.6713, abs=1e-4)  # The prototype's.
+    # From the project's prototype, which used scikit-learn on the same folds.
+    assert auc["new-language", "length"] == pytest.approx(0.6713, abs=1e-4)
+    mixed = scores.set_index(["design", "model"])["mixed_auc"]["new-concept"]
+    assert [mixed["shape"], mixed["screening"]] == pytest.approx([0.7542, 0.8672], abs=0.002)
 
 
 def test_the_planted_strata_rank_above_inherited_words_that_lack_a_code(planted, toy):

@@ -1,5 +1,6 @@
 """Ways to hold out words, and the scores of a classifier under each."""
 
+import string
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ STRATIFIED, CONCEPT, LANGUAGE, BOTH, SHUFFLED = (
 )
 SHAPE, SCREENING = "shape", "screening"
 MOST_LANGUAGE_FOLDS = 10
+CROSSED_REPEATS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +61,12 @@ class Model:
 def concept_folds(study: Study, folds: int, seed: int) -> np.ndarray:
     """The concepts, shuffled and dealt out. Words with no concept go by their spelling."""
     words = study.words
-    keys = [words.forms[row] if words.concept[row] == NO_CONCEPT else words.meanings[row] for row in study.rows]
-    names, place = np.unique(keys, return_inverse=True)
-    return (np.argsort(np.random.RandomState(seed).permutation(len(names))) % folds)[place]
+    concepts = zip(study.rows.tolist(), words.concept[study.rows].tolist(), strict=True)
+    keys = [words.forms[row] if number == NO_CONCEPT else words.concept_ids[number] for row, number in concepts]
+    # Sorted, so that the order of a file's rows does not matter; and by number, as ABVD lists its concepts.
+    ordered = sorted(set(keys), key=lambda key: (len(key) - len(key.lstrip(string.digits)), key))
+    fold = dict(zip(ordered, np.argsort(np.random.RandomState(seed).permutation(len(ordered))) % folds, strict=True))
+    return np.array([fold[key] for key in keys])
 
 
 def stratified_folds(coded: np.ndarray, folds: int, seed: int) -> np.ndarray:
@@ -85,9 +90,10 @@ def designs(
         repeats = [concept_folds(study, folds, seed) for seed in seeds]
     found = {STRATIFIED if study.as_published else CONCEPT: [Split(fold[None], coded) for fold in repeats]}
     if language.any():
-        found[LANGUAGE] = [Split(language[None] % MOST_LANGUAGE_FOLDS, coded)]
+        by_language = language % MOST_LANGUAGE_FOLDS
+        found[LANGUAGE] = [Split(by_language[None], coded)]
         if not study.as_published:
-            found[BOTH] = [Split(np.array([language % MOST_LANGUAGE_FOLDS, repeats[0]]), coded)]
+            found[BOTH] = [Split(np.array([by_language, fold]), coded) for fold in repeats[:CROSSED_REPEATS]]
     if shuffles:
         found[SHUFFLED] = [Split(repeats[0][None], _shuffled(coded, language, rng)) for _ in range(shuffles)]
     return found

@@ -32,6 +32,7 @@ class Words:
     concept: np.ndarray
     language_names: list[str]
     concept_names: list[str]
+    concept_ids: list[str]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -86,14 +87,14 @@ def greatest_of_runs(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 def gather(wordlists: Sequence[Wordlist]) -> Words:
     """Concepts of later lists join those of earlier ones by Concepticon id, or by name."""
     language_names: list[str] = []
-    concept_names: list[str] = []
+    concepts: list[tuple[str, str]] = []
     known: dict[str, int] = {}
     language, concept = [], []
     for wordlist in wordlists:
         numbers = {key: len(language_names) + place for place, key in enumerate(wordlist.languages.ids)}
         language += [numbers[key] for key in wordlist.forms.languages]
         language_names += _distinct_names(wordlist.languages.ids, wordlist.languages.names)
-        numbers = _number_concepts(wordlist.concepts, concept_names, known)
+        numbers = _number_concepts(wordlist.concepts, concepts, known)
         concept += [numbers[key] for key in wordlist.forms.concepts]
 
     def joined(field: str) -> list:
@@ -110,7 +111,8 @@ def gather(wordlists: Sequence[Wordlist]) -> Words:
         np.array(language, dtype=int),
         np.array(concept, dtype=int),
         language_names,
-        concept_names,
+        [name for _, name in concepts],
+        [key for key, _ in concepts],
     )
 
 
@@ -134,8 +136,8 @@ def _distinct_names(ids: list[str], names: list[str]) -> list[str]:
     return [name if counts[name] == 1 else f"{name} ({key})" for key, name in zip(ids, names, strict=True)]
 
 
-def _number_concepts(concepts: Concepts, names: list[str], known: dict[str, int]) -> dict[str, int]:
-    """Numbers by id. New concepts are added to `names`, and what they go by to `known`."""
+def _number_concepts(concepts: Concepts, found: list[tuple[str, str]], known: dict[str, int]) -> dict[str, int]:
+    """Numbers by id. A new concept's id and name are added to `found`, and what they go by to `known`."""
     numbers = {"": NO_CONCEPT}
     earlier = dict(known)
     for key, name, concepticon, gloss in zip(
@@ -144,9 +146,9 @@ def _number_concepts(concepts: Concepts, names: list[str], known: dict[str, int]
         if not key:
             continue
         aliases = [alias for alias in (concept_key(name), concepticon and f"#{concepticon}", gloss.casefold()) if alias]
-        numbers[key] = next((earlier[alias] for alias in aliases if alias in earlier), len(names))
-        if numbers[key] == len(names):
-            names.append(name)
+        numbers[key] = next((earlier[alias] for alias in aliases if alias in earlier), len(found))
+        if numbers[key] == len(found):
+            found.append((key, name))
         # An id is matched only by a name: two lists may give their own concepts the same numbers.
         for alias in (*aliases, key.casefold()):
             known.setdefault(alias, numbers[key])
