@@ -55,6 +55,7 @@ TABLES = {
         values=dict.fromkeys(("source", "constraints", "classes", "candidates", "shortest", "longest"), EXACT)
         | {"segments": EXACT, "features": EXACT},
         shown=True,
+        wide=("shortest", "longest", "features"),
     ),
     "restrictions": Table(
         "The constraints that state each restriction.", ("restriction",), {"found": EXACT, "by": EXACT}, shown=True

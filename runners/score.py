@@ -63,7 +63,7 @@ TABLES = {
     ),
     "likelihood": Table(
         "The log-likelihood of the test words, which is held out if the corpus lacks them.",
-        keys=("model",),
+        keys=("scorer",),
         values={"tokens": 1e-9, "log_likelihood": 1e-3, "per_word": 1e-3},
         shown=True,
     ),
@@ -71,8 +71,9 @@ TABLES = {
     "samples": Table(
         "Words drawn from the grammar. With a corpus, they are distinct and new to it.",
         keys=("item",),
-        values={"word": EXACT, "harmony": 0.01, "log_probability": 0.01, "violations": EXACT},
+        values={"word": EXACT, "harmony": 0.01, "log_probability": 0.01, "worst": EXACT, "violations": EXACT},
         shown=True,
+        wide=("violations",),
     ),
     "summary": Table("The model, and its fit to the corpus.", keys=(), values=FIT),
 }

@@ -84,7 +84,7 @@ class ModelSettings(WordSettings):
     as_published: bool = False
     """As the Java learner: max_length is 8 unless given, longer words are still counted, and induction keeps
     every tier that a baseline of max_constraints suggests."""
-    max_states: Annotated[PositiveInt, Field(le=2_000_000)] = 20_000
+    max_states: Annotated[PositiveInt, Field(le=2_000_000)] = 50_000
     """Past this many states, rare combinations of tier contexts are merged and the error is reported."""
 
     @property
@@ -104,14 +104,17 @@ GRAMMAR = Table(
     "time of choice. `segments` are the tier's.",
     keys=("tier", "constraint"),
     values={"weight": 0.01, "observed": 1e-9, "expected": 1e-3, "gain": 1e-3, "segments": EXACT},
+    wide=("segments",),
 )
 SCORES = Table(
     "Each test word's harmony (minus its weighted violations), its log probability, and what it violates, heaviest "
-    "first. The n-gram columns are log probabilities too.",
+    "first (`worst` is the first). The n-gram columns are log probabilities too.",
     keys=("item",),
-    values={"word": EXACT, "harmony": 0.01, "log_probability": 0.01, "label": EXACT, "violations": EXACT}
-    | dict.fromkeys(("unigram", "bigram", "trigram"), 1e-6),
+    values={"word": EXACT, "harmony": 0.01, "log_probability": 0.01, "label": EXACT}
+    | dict.fromkeys(("unigram", "bigram", "trigram"), 1e-6)
+    | {"worst": EXACT, "violations": EXACT},
     shown=True,
+    wide=("violations",),
 )
 FIT = (
     {"constraints": EXACT, "tokens": 1e-9, "log_likelihood": 1e-5, "log_z": 1e-3, "converged": EXACT}

@@ -12,6 +12,8 @@ from dataclasses import replace
 
 from soundlaw.formats.cldf.locate import datasets_at
 from soundlaw.formats.grid import EMPTY, Grid, read_grid
+from soundlaw.formats.kinds.wordlist import OPTIONS as WORDLIST_OPTIONS
+from soundlaw.formats.kinds.wordlist import read as read_wordlist
 from soundlaw.formats.numbers import is_number
 from soundlaw.formats.schema import Column, Schema, header_key
 from soundlaw.formats.source import Source
@@ -23,6 +25,7 @@ from soundlaw.model.findings import Rule, listed
 LANGUAGES = Rule("corpus.languages", "error", "A wordlist that is read as a corpus has several languages.")
 UNSEGMENTED = Rule("corpus.unsegmented", "warning", "Some forms of a wordlist have no segments, and are left out.")
 
+OPTIONS = WORDLIST_OPTIONS
 ALSO = ("wordlist",)
 EXAMPLE = ("words.csv", "word,count\np a t a,12\nm a n a + t a,3\nt a m a,1\n")
 SCHEMA = Schema(
@@ -64,8 +67,6 @@ def read(source: Source) -> Corpus:
 
 
 def _read_wordlist(source: Source) -> Corpus:
-    from soundlaw.formats.kinds.wordlist import read as read_wordlist
-
     wordlist = read_wordlist(source)
     forms = wordlist.forms
     if len(languages := dict.fromkeys(forms.languages)) > 1:

@@ -15,7 +15,8 @@ from soundlaw.model.alphabet import EDGE, Members
 from soundlaw.model.limits import Limit
 
 SYMBOLS = Limit("word-symbols", 200, "symbols in one word", "Put one word on each line.")
-_PILOT_WORDS = 5_000
+_PILOT_WORDS = 10_000
+_SCREEN_WORDS = 16_000
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,19 @@ class Distribution:
             unfinished, states = unfinished[symbols > 0], following[rows, symbols][symbols > 0]
         in_word = np.arange(codes.shape[1]) < np.count_nonzero(codes, axis=1)[:, None] + 2
         return Words(codes[in_word], np.ones(count), inner.shape[1]), harmony
+
+    @property
+    def pass_cost(self) -> int:
+        return self._mass.size * self.lattice.inner.following.shape[1]
+
+    def least_match_shares(self, tier: Members, classes: tuple[Members, ...]) -> Floats:
+        """Lower bounds on `match_shares`, six standard errors below a sample's."""
+        words = np.bincount(self._screen.matches(tier, classes))
+        return np.maximum(np.sqrt(words) - 3, 0) ** 2 / _SCREEN_WORDS
+
+    @cached_property
+    def _screen(self) -> Words:
+        return self.sample(_SCREEN_WORDS, np.random.default_rng(0))[0]
 
     def pilot(self, rng: Generator) -> Words:
         """Words from which to tell the contexts that matter, when there are too many to keep."""

@@ -20,9 +20,8 @@ def model_of(
 ) -> Distribution:
     def pilot_of_default_tier() -> Words:
         local = [number for number, own in enumerate(constraints) if own.tier.members == (1 << size) - 1]
-        return model_of([constraints[number] for number in local], weights[local], size, lengths, budget, rng).pilot(
-            rng
-        )
+        model = model_of([constraints[number] for number in local], weights[local], size, lengths, budget, rng)
+        return model.pilot(rng)
 
     model = Distribution(lattice.build(constraints, size, budget, pilot_of_default_tier), weights, lengths)
     if model.lattice.exact:

@@ -21,6 +21,10 @@ from soundlaw.model.alphabet import Members
 
 _TIE = 1e-7
 """Gains that differ by less than this share are equal."""
+_SLACK = PENALTY * HEAVIEST**2
+# Bounds from the mean are loose for frequent patterns. Once exact passes have cost as much as a sample would, and
+# if each is dear, a sample rules out the candidates that are far behind.
+_SCREEN_AFTER, _SCREEN_ABOVE = 40_000_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,6 @@ class Choice:
     observed: float
     expected: float
     gain: float
-    weight: float
 
     def beats(self, other: "Choice") -> bool:
         if abs(self.gain - other.gain) > _TIE * other.gain:
@@ -50,25 +53,31 @@ def best_candidate(
     taken: Container[tuple[Members, ...]],
 ) -> Choice | None:
     """The best candidate of up to `longest` classes that is not `taken`, if it gains at least `least`."""
-    classes, tokens = space.classes, model.lengths.tokens
-    ngrams = model.ngrams(classes.tier.members, longest)
+    classes, tier, tokens = space.classes, space.classes.tier.members, model.lengths.tokens
+    ngrams, spent = model.ngrams(tier, longest), 0
     best: Choice | None = None
     for width in range(classes.tier.shortest, longest + 1):
         candidates = space.candidates(width)
         counts = ngrams[width - 1].reshape((1,) * (3 - width) + ngrams[width - 1].shape) / tokens
         arrays = candidates.prefixes, candidates.starts, candidates.last, candidates.observed
-        floor = (least - PENALTY * HEAVIEST**2) / tokens
+        floor = (least - _SLACK) / tokens
         places, means, bounds = _promising(*arrays, classes.matrix, counts, (1 + gamma) / tokens, floor)
         for rank in np.argsort(-bounds):
-            if bounds[rank] * tokens + PENALTY * HEAVIEST**2 < least:
+            if bounds[rank] * tokens + _SLACK < least:
                 break
             numbers = candidates.classes(places[rank])[-width:]
             pattern = tuple(classes.members[number] for number in numbers)
             if pattern in taken:
                 continue
-            observed = space.observed(numbers)
-            gain, weight = exact_gain(model, classes.tier.members, pattern, (1 + gamma) * observed, means[rank], least)
-            choice = Choice(pattern, observed, means[rank] * tokens, gain, weight)
+            observed, mean = space.observed(numbers), means[rank]
+            target = (1 + gamma) * observed
+            if spent > _SCREEN_AFTER and model.pass_cost > _SCREEN_ABOVE:
+                shares = model.least_match_shares(tier, pattern)
+                if _ceiling(*_completed(shares, mean), target / tokens) * tokens + _SLACK < least:
+                    continue
+            spent += model.pass_cost * (1 + mean)
+            gain = exact_gain(model, tier, pattern, target, mean, least)
+            choice = Choice(pattern, observed, mean * tokens, gain)
             if gain >= least and (best is None or choice.beats(best)):
                 best, least = choice, max(least, gain * (1 - _TIE))
     return best
@@ -76,26 +85,33 @@ def best_candidate(
 
 def exact_gain(
     model: Distribution, tier: Members, classes: tuple[Members, ...], target: float, mean: float, least: float = 0
-) -> tuple[float, float]:
-    """The gain in nats, and the weight that gives it; 0 as soon as it is sure to be under `least`.
+) -> float:
+    """The gain in nats; 0 as soon as it is sure to be under `least`.
 
     Only small numbers of matches are told apart at first. Putting the other words at their mean number overstates
     the gain, and putting them at the smallest understates it; more are told apart until the two agree."""
     tokens, most = model.lengths.tokens, model.lengths.longest + 3
     below = min(3 + int(2 * mean), most)
     while True:
-        shares = model.match_shares(tier, classes, below)
-        counts = np.arange(below + 1.0)
-        rest = max(1 - shares.sum(), 1e-300)
-        centred = np.append(counts[:-1], min(max((mean - shares @ counts[:-1]) / rest, below), most))
-        shares = np.append(shares, rest)
-        if _best_weight(shares, centred, target / tokens, 0.0)[0] * tokens + PENALTY * HEAVIEST**2 < least:
-            return 0.0, 0.0
-        high, weight = _best_weight(shares, centred, target / tokens, PENALTY)
-        low, _ = _best_weight(shares, counts, target / tokens, PENALTY)
+        shares, counts = _completed(model.match_shares(tier, classes, below), mean)
+        counts[-1] = min(max(counts[-1], below), most)
+        if _ceiling(shares, counts, target / tokens) * tokens + _SLACK < least:
+            return 0.0
+        high, weight = _best_weight(shares, counts, target / tokens, PENALTY)
+        low, _ = _best_weight(shares, np.arange(below + 1.0), target / tokens, PENALTY)
         if below == most or high - low <= 0.1 * _TIE * high:
-            return tokens * high + PENALTY * weight**2, weight
+            return tokens * high + PENALTY * weight**2
         below = min(2 * below, most)
+
+
+def _completed(shares: Floats, mean: float) -> tuple[Floats, Floats]:
+    """Shares and their numbers of matches, with a last entry that holds the remaining words at their mean."""
+    counts, rest = np.arange(len(shares)), max(1 - shares.sum(), 1e-300)
+    return np.append(shares, rest), np.append(counts, max(mean - shares @ counts, 0) / rest)
+
+
+def _ceiling(shares: Floats, counts: Floats, target: float) -> float:
+    return _best_weight(shares, counts, target, 0.0)[0]
 
 
 @compiled

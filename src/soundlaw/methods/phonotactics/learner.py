@@ -71,10 +71,8 @@ def learn(
             else:
                 exhausted_at[number] = size
         grammar.finished = all(size == len(grammar.constraints) for size in exhausted_at)
-    model = grammar.model
-    grammar.fit = weights.fit(
-        model.lattice, lengths, grammar.observed, model.weights, grammar.fit.curvature, weights.FINE
-    )
+    model, curvature = grammar.model, grammar.fit.curvature
+    grammar.fit = weights.fit(model.lattice, lengths, grammar.observed, model.weights, curvature, weights.FINE)
     return grammar
 
 

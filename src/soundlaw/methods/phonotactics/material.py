@@ -82,9 +82,9 @@ def prepare(corpus: Corpus | None, test: Corpus | None, reading: Reading) -> Mat
         features = _with_symbol(features, marks[0], "mb", MINUS)
     alphabet = Alphabet(features)
     boundaries = alphabet.segments_of(alphabet.boundaries)
-    changes = (
-        dict.fromkeys(marks, tuple(boundaries[:1])) if reading.boundaries else dict.fromkeys(marks + boundaries, ())
-    )
+    changes: dict[str, Word] = dict.fromkeys(marks + boundaries, ())
+    if reading.boundaries:
+        changes = dict.fromkeys(marks, tuple(boundaries[:1]))
     for text in texts:
         text.replace(changes)
         findings += _misfits(text, alphabet, is_generated=not reading.features)
@@ -122,9 +122,8 @@ def _leave_out_unspellable(text: Text, reading: Reading) -> Iterator[Finding]:
 def _with_symbol(features: Features, symbol: str, name: str, others: float | None) -> Features:
     """A new symbol that has only the plus of one feature, and is no morpheme boundary unless that feature is mb."""
     if name not in features.names:
-        features = Features(
-            features.segments, (*features.names, name), tuple((*row, others) for row in features.values)
-        )
+        values = tuple((*row, others) for row in features.values)
+        features = Features(features.segments, (*features.names, name), values)
     row = tuple(PLUS if own == name else MINUS if own == "mb" else None for own in features.names)
     return Features((*features.segments, symbol), features.names, (*features.values, row))
 

@@ -154,42 +154,46 @@ def trigram_flow(
     off_tier: NDArray[np.uint32],
 ) -> Floats:
     """Expected trigram counts on a tier whose last symbol, as a place in `on_tier`, each state knows."""
-    width = len(on_tier)
+    size, width = inner.shape[1], len(on_tier)
     counts = np.zeros((width, width, width))
     # A state's worth, split by the next symbol on the tier.
     split, split_after = np.zeros((len(last), width)), np.zeros((len(last), width))
-    onward, leaving, direct = np.zeros((inner.shape[1], width)), np.zeros(width), np.zeros(width)
+    onward, by_third, leaving = np.zeros((width, width)), np.zeros((width, size)), np.zeros(width)
     for step in range(len(stops) - 1, -1, -1):
-        split, split_after = split_after, split
+        split, split_after, shrink = split_after, split, 1 / growth[step]
         for group in range(len(graph.outer)):
             other, end = graph.outer[group], graph.firsts[group + 1]
-            for symbol in range(1, inner.shape[1]):
-                target, factor = graph.following[group, symbol], outer[other, symbol] / growth[step]
+            by_third[0, 0] = stops[step] * outer[other, 0]
+            for second in range(1, width):
+                symbol = on_tier[second]
+                target, factor = graph.following[group, symbol], outer[other, symbol] * shrink
+                by_third[second, symbol] = worth[step + 1, target] * factor
                 for third in range(width):
-                    onward[symbol, third] = split_after[target, third] * factor
-            for third in range(width):
-                symbol = on_tier[third]
-                direct[third] = worth[step + 1, graph.following[group, symbol]] * outer[other, symbol] / growth[step]
-            direct[0] = stops[step] * outer[other, 0]
+                    onward[second, third] = split_after[target, third] * factor
+            for symbol in off_tier:
+                target, factor = graph.following[group, symbol], outer[other, symbol] * shrink
+                for third in range(width):
+                    by_third[third, symbol] = split_after[target, third] * factor
             for state in range(graph.firsts[group], end):
                 own, row = mass[step, state], graph.inner[state]
                 for third in range(width):
                     factor = inner[row, on_tier[third]]
-                    split[state, third] = factor * direct[third]
                     leaving[third] += own * factor
-                if own > 0:
-                    for symbol in off_tier:
-                        factor = inner[row, symbol]
-                        for third in range(width):
-                            split[state, third] += factor * onward[symbol, third]
+                    if len(off_tier):
+                        total = 0.0
+                        for column in range(size):
+                            total += inner[row, column] * by_third[third, column]
+                        split[state, third] = total
+                    else:
+                        split[state, third] = factor * by_third[third, third]
                 if state + 1 == end or last[state + 1] != last[state]:
                     first = np.uint32(last[state])
                     for second in range(1, width):
-                        symbol, factor = on_tier[second], leaving[second]
+                        factor = leaving[second]
                         leaving[second] = 0.0
                         if factor > 0:
                             for third in range(width):
-                                counts[first, second, third] += factor * onward[symbol, third]
+                                counts[first, second, third] += factor * onward[second, third]
     return counts
 
 

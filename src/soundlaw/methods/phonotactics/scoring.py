@@ -58,6 +58,7 @@ def scores(
     table = {"item": range(1, len(harmony) + 1), "word": words.spelled(alphabet), "harmony": harmony}
     if model:
         table["log_probability"] = model.log_probabilities(harmony, words.lengths)
+    table["worst"] = [labels[0] if labels else "" for labels in violated]
     return table | {"violations": ["; ".join(labels) for labels in violated]}
 
 
@@ -103,6 +104,6 @@ def held_out(table: dict[str, Any], counts: Floats) -> list[dict[str, Any]]:
     columns = {"grammar": "log_probability"} | {name: name for name in NGRAMS if name in table}
     totals = {name: np.nansum(counts * table[column]) for name, column in columns.items()} if counts.any() else {}
     return [
-        {"model": name, "tokens": counts.sum(), "log_likelihood": total, "per_word": total / counts.sum()}
+        {"scorer": name, "tokens": counts.sum(), "log_likelihood": total, "per_word": total / counts.sum()}
         for name, total in totals.items()
     ]

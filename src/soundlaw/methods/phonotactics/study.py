@@ -79,10 +79,21 @@ def run_study(
     ]
     choices = [best_candidate(space, baseline.model, 2, search.gamma, search.min_gain / 100, ()) for space in induced]
     gains = [choice.gain if choice else 0.0 for choice in choices]
-    kept = sorted(range(len(induced)), key=lambda number: -round(gains[number], 3))[: induction.most]
+    kept = _most_useful([space.classes.tier for space in induced], gains, induction.most)
     proposals = [Proposal(space.classes.tier, gains[number], number in kept) for number, space in enumerate(induced)]
     spaces += [induced[number] for number in sorted(kept)]
     if len(spaces) == 1 and len(baseline.constraints) <= search.max_constraints:
         return Study(spaces, baseline, baseline, proposals)
     grammar = learn(spaces, words, lengths, search, rng, lambda share: progress((1 + 2 * share) / 3))
     return Study(spaces, grammar, baseline, proposals)
+
+
+def _most_useful(tiers: list[Tier], gains: list[float], most: int | None) -> list[int]:
+    """A tier that contains a more useful one rests on the same evidence, and is passed over."""
+    if most is None:
+        return list(range(len(tiers)))
+    kept: list[int] = []
+    for number in sorted(range(len(tiers)), key=lambda number: -round(gains[number], 3)):
+        if all(tiers[better].members & ~tiers[number].members for better in kept):
+            kept.append(number)
+    return kept[:most]

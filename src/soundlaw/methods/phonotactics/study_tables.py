@@ -46,15 +46,14 @@ def restrictions(study: Study, asked: Mapping[str, tuple[Members, ...]], within:
     def states(constraint: Constraint, pair: tuple[Members, ...]) -> bool:
         classes, tier = constraint.classes, constraint.tier.members
         is_distant = _is_placeholder(constraint, alphabet) or (len(classes) == 2 and tier != alphabet.everything)
-        ends = zip((classes[0], classes[-1]), pair, strict=True)
-        return is_distant and all(
-            members & tier and not members & tier & ~own and not own & ~within for own, members in ends
-        )
+        ends = zip((classes[0], classes[-1]), (members & tier for members in pair), strict=True)
+        return is_distant and all(0 < members == members & own and own & within == own for own, members in ends)
 
-    found = {
-        name: [own.label for own in study.grammar.constraints if states(own, pair)] for name, pair in asked.items()
-    }
-    return [{"restriction": name, "found": len(own), "by": "; ".join(own)} for name, own in found.items()]
+    rows = []
+    for name, pair in asked.items():
+        labels = [constraint.label for constraint in study.grammar.constraints if states(constraint, pair)]
+        rows.append({"restriction": name, "found": len(labels), "by": "; ".join(labels)})
+    return rows
 
 
 def _is_placeholder(constraint: Constraint, alphabet: Alphabet) -> bool:

@@ -1,7 +1,7 @@
 """Words as one array of symbol codes, in which n-grams and violations are counted."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ class Words:
     codes: NDArray[np.intp]
     counts: Floats
     size: int
+    _windows: dict[tuple[Members, int], tuple[NDArray[np.intp], NDArray[np.intp]]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, words: Iterable[Sequence[str]], counts: Sequence[float], alphabet: Alphabet) -> "Words":
@@ -81,15 +82,19 @@ class Words:
     def violations(self, constraints: Sequence[Constraint]) -> NDArray[np.int32]:
         """Constraints by words."""
         table = np.zeros((len(constraints), len(self.counts)), np.int32)
-        shapes = [(constraint.tier.members, len(constraint.classes)) for constraint in constraints]
-        for shape in set(shapes):
-            places, owners = self.windows(*shape)
-            for row in (row for row, own in enumerate(shapes) if own == shape):
-                matches = np.ones((), bool)
-                for members in constraints[row].classes:
-                    matches = matches[..., None] & flags(members, self.size)
-                table[row] = np.bincount(owners[matches.ravel()[places]], minlength=len(self.counts))
+        for row, constraint in enumerate(constraints):
+            table[row] = self.matches(constraint.tier.members, constraint.classes)
         return table
+
+    def matches(self, tier: Members, classes: Sequence[Members]) -> NDArray[np.intp]:
+        """How often each word has the classes in a row on the tier."""
+        if (tier, len(classes)) not in self._windows:
+            self._windows[tier, len(classes)] = self.windows(tier, len(classes))
+        places, owners = self._windows[tier, len(classes)]
+        fits = np.ones((), bool)
+        for members in classes:
+            fits = fits[..., None] & flags(members, self.size)
+        return np.bincount(owners[fits.ravel()[places]], minlength=len(self.counts))
 
 
 def distinct_rows(rows: NDArray[np.generic]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

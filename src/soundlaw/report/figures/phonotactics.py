@@ -93,13 +93,12 @@ def ratios(table: DataFrame, axes: list[str]) -> Figure:
 def sweep(summary: DataFrame, axes: list[str]) -> Figure:
     """Restrictions detected, or else placeholder trigrams, by gain and gamma."""
     value = "detected" if "detected" in summary else "placeholders"
+    darkest = 1.6 * max(summary[value].max(), 1)
     others = [axis for axis in axes if axis not in ("min_gain", "gamma")]
     figure, parts = panels(summary, others, width=3.6, height=3.2)
     for panel, part in parts:
         cells = part.pivot(index="gamma", columns="min_gain", values=value)
-        panel.imshow(
-            cells, cmap="Blues", vmin=0, vmax=1.6 * max(summary[value].max(), 1), origin="lower", aspect="auto"
-        )
+        panel.imshow(cells, cmap="Blues", vmin=0, vmax=darkest, origin="lower", aspect="auto")
         for (row, column), count in np.ndenumerate(cells.to_numpy()):
             panel.text(column, row, f"{count:g}", ha="center", va="center")
         _label_cells(panel, [*map(as_text, cells.columns)], [*map(as_text, cells.index)], "least gain", "gamma")
