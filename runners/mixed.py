@@ -89,6 +89,8 @@ def check(settings: Settings) -> Iterator[Finding]:
     for name in dict.fromkeys([*settings.used_columns(), *settings.baseline]):
         if trials.header(name) is None:
             yield NO_COLUMN.at(file, f"There is no column {name!r}.", value=name, remedy=nearest(name, trials.cells))
+        elif doubt := trials.variants.get(trials.header(name)):
+            yield doubt
     numeric = {trials.header(variable.column) for variable in formula.variables if variable.function != "factor"}
     counts = set(map(trials.header, formula.outcomes)) if formula.failures else set()
     yield from (doubt for header, doubt in trials.doubts.items() if header in numeric | counts)

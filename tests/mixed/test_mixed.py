@@ -62,6 +62,16 @@ def test_a_typo_does_not_turn_numbers_into_a_factor(trials, write, cli):
     assert "trials.csv:7: error [trials.not-number] column x" in ran.err
 
 
+def test_a_slip_of_case_does_not_add_a_level(trials, write):
+    clean = estimates(trials)
+    trials.loc[1, "a"] = "Low"
+    path = write("trials.csv", trials.to_csv(index=False))
+    with pytest.raises(soundlaw.SoundlawError, match=r"trials\.csv:3: .* 'Low' may be the level 'low'"):
+        estimates(path)
+    assert estimates({"path": path, "options": {"spellings": "same"}}) == pytest.approx(clean)
+    assert "aLow" in estimates({"path": path, "options": {"spellings": "distinct"}})
+
+
 def test_a_condition_at_ceiling_is_reported(trials):
     result = soundlaw.run("mixed", trials=trials.assign(y=trials["y"] | (trials["a"] == "low")), formula=FORMULA)
     assert any("certainty" in warning for warning in result.warnings)

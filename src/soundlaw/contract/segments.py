@@ -17,7 +17,6 @@ def missing_segments(
     split = Segmenter((form for row in rows for form in row), known).split
     remedy = f"Add it to {features.file}, or correct the form."
     for row, line in zip(rows, lines, strict=True):
-        if not known.issuperset(word := split(" ".join(row))):
-            for segment in dict.fromkeys(segment for segment in word if segment not in known):
-                message = f"The segment {segment!r} has no features."
-                yield NO_FEATURES.at(file, message, line=line, value=segment, remedy=remedy)
+        for segment in dict.fromkeys(segment for form in row for segment in split(form) if segment not in known):
+            message = f"The segment {segment!r} has no features."
+            yield NO_FEATURES.at(file, message, line=line, value=segment, remedy=remedy)

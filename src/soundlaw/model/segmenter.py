@@ -8,14 +8,17 @@ Word = tuple[str, ...]
 
 
 class Segmenter:
-    """Splits at spaces if any of the forms has one, and otherwise into the symbols of the inventory."""
+    """Splits a form at its spaces, or else into the symbols of the inventory. With no inventory, a form without
+    spaces among forms that have them is one segment."""
 
     def __init__(self, forms: Iterable[str], inventory: Collection[str] = ()) -> None:
         self._separator = " " if any(" " in form for form in forms) else ""
-        self._split = str.split if self._separator else Alphabet(frozenset(inventory)).symbol.findall
+        self._symbols = (
+            str.split if self._separator and not inventory else Alphabet(frozenset(inventory)).symbol.findall
+        )
 
     def split(self, form: str) -> Word:
-        return tuple(self._split(form))
+        return tuple(form.split() if " " in form else self._symbols(form))
 
     def join(self, word: Word) -> str:
         return self._separator.join(word)

@@ -8,11 +8,13 @@ from soundlaw.model.findings import Finding
 @dataclass(frozen=True)
 class Trials:
     """`cells` has every column as text, with None where it is missing, and `numbers` those that are all numbers.
-    `doubts` has, for a column that is mostly numbers, the error to give if it is used as a predictor."""
+    `doubts` has, for a column that is mostly numbers, the error to give if it is used as a predictor.
+    `variants` has, for a factor with two spellings of a level, the error to give if it is used at all."""
 
     cells: dict[str, list[str | None]]
     numbers: dict[str, list[float | None]]
     doubts: dict[str, Finding]
+    variants: dict[str, Finding]
     lines: list[int]
 
     def header(self, name: str) -> str | None:

@@ -1,12 +1,12 @@
-"""The contexts of rules: how two are generalised, and which ones a context accepts.
+"""The contexts of rules: how they are generalised, and which ones a context accepts.
 
 A side is read outwards from the change. Its elements are bit masks: single segments, then at most one class, then
 the word's edge if the side is closed. An open side accepts anything beyond its last element.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 
 from soundlaw.methods.morphology.classes import Inventory
 from soundlaw.model.limits import Limit
@@ -15,19 +15,6 @@ RULES = Limit("rules-per-change", 300_000, "rules for one change", "Use a sample
 
 Side = tuple[int, ...]
 Context = tuple[Side, Side]
-
-
-def generalised(first: Side, second: Side, inventory: Inventory) -> Side:
-    """The narrowest side that accepts all that either does."""
-    edge = inventory.edge
-    for depth, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one == other and one.bit_count() == 1:
-            continue
-        if edge in (one, other) or not (members := inventory.smallest_class(one | other)):
-            return first[:depth]
-        is_closed = first[depth + 1 :] == second[depth + 1 :] == (edge,)
-        return (*first[:depth], members, edge) if is_closed else (*first[:depth], members)
-    return min(first, second, key=len)
 
 
 def side_generalisations(sides: Collection[Side], inventory: Inventory) -> set[Side]:
@@ -68,24 +55,25 @@ def side_generalisations(sides: Collection[Side], inventory: Inventory) -> set[S
 def generalisations(contexts: Collection[Context], inventory: Inventory) -> set[Context]:
     """What every set of two or more distinct contexts generalises to, except for the context that accepts all."""
     lefts, rights = ({context[side] for context in contexts} for side in (0, 1))
-    if len(rights) == 1:
-        return {(left, right) for right in rights for left in side_generalisations(lefts, inventory)}
+    if len(rights) < len(lefts):
+        mirrored = generalisations([(right, left) for left, right in contexts], inventory)
+        return {(left, right) for right, left in mirrored}
     if len(lefts) == 1:
         return {(left, right) for left in lefts for right in side_generalisations(rights, inventory)}
-    # Generalising is associative, so each word need only be combined with the rules and words before it.
-    known: dict[Side, set[Side]] = {}
-    found: dict[Side, set[Side]] = defaultdict(set)
-    for left, right in contexts:
-        widened = cache(partial(generalised, right, inventory=inventory))
-        new: dict[Side, set[Side]] = defaultdict(set)
-        for other, others in known.items():
-            new[generalised(left, other, inventory)].update(map(widened, others))
-        for side, own in new.items():
-            found[side] |= own
-            known.setdefault(side, set()).update(own)
-        known.setdefault(left, set()).add(right)
-        RULES.check(sum(map(len, found.values())))
-    return {(left, right) for left, own in found.items() for right in own} - {((), ())}
+    # Each rule accepts its own set of words. So pair every left side with what the right sides of its words
+    # generalise to, and of the pairs that accept the same words keep the first, whose left side is the narrowest.
+    words = list(contexts)
+    index = ContextIndex(words)
+    with_left = {left: index.accepted((left, ())) for left in lefts | side_generalisations(lefts, inventory)}
+    with_right = cache(lambda right: index.accepted(((), right)))
+    rules: dict[int, Context] = {}
+    for left, rows in sorted(with_left.items(), key=lambda item: item[1].bit_count()):
+        own = {words[row][1] for row in set_bits(rows)}
+        for right in own | side_generalisations(own, inventory):
+            if (accepted := rows & with_right(right)).bit_count() > 1:
+                rules.setdefault(accepted, (left, right))
+        RULES.check(len(rules))
+    return set(rules.values()) - {((), ())}
 
 
 class ContextIndex:
@@ -124,3 +112,10 @@ class ContextIndex:
 def bit_mask(flags: Sequence[bool]) -> int:
     """The integer whose lowest bit is the first flag."""
     return int("".join("1" if flag else "0" for flag in reversed(flags)) or "0", 2)
+
+
+def set_bits(mask: int) -> Iterator[int]:
+    while mask:
+        highest = mask.bit_length() - 1
+        mask ^= 1 << highest
+        yield highest

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 from soundlaw.methods.grammar.ordered_rules import Derivation
 from soundlaw.methods.morphology.changes import Change, change_of
 from soundlaw.methods.morphology.classes import Inventory
-from soundlaw.methods.morphology.contexts import Context, ContextIndex, bit_mask, generalisations
+from soundlaw.methods.morphology.contexts import Context, ContextIndex, bit_mask, generalisations, set_bits
 from soundlaw.model.rewrite import EDGE, RewriteRule, surface
 from soundlaw.model.segmenter import Word
 
@@ -149,11 +149,7 @@ def _first_rules(rules: list[Rule], sites: _Sites) -> Iterator[tuple[tuple[int, 
     for rule in rules:
         matched = sites.matches(rule.context) & waiting
         waiting ^= matched
-        while matched:
-            highest = matched.bit_length() - 1
-            matched ^= 1 << highest
-            if site := sites.sites[highest]:
-                yield site, rule
+        yield from ((site, rule) for bit in set_bits(matched) if (site := sites.sites[bit]))
         if not waiting:
             return
 
