@@ -50,6 +50,7 @@ def test_tips_match_by_name_or_glottocode_and_states_have_forms(run):
         ["D", "3", "replacement"],
     ]
     assert result.tables["nodes"].query("node == 'D'")["attested"].tolist() == [True, False]
+    assert result.tables["nodes"].query("node == 'Old_Irish'")["form"].tolist() == ["ésca", "grian"]
 
 
 def test_an_unknown_tip_is_an_error_with_near_matches(run, cli, write):
@@ -84,6 +85,13 @@ def test_mistakes_are_named(run, settings, message):
         run(**settings)
 
 
+def test_the_papers_own_files_need_no_settings(upstream):
+    folder = upstream("digling/beyond-cognacy-paper/0eed75a65bbbcf5cc2ea88533cd6ff4dc10df8f4")
+    files = {"words": "D_wang-2006.tsv", "tree": "P_arbre.tre", "gold": "D_old_chinese.csv"}
+    result = soundlaw.run("ancestral", **{name: folder / file for name, file in files.items()}, model="dwst")
+    assert result.tables["concepts"].set_index("concept").loc["moon", ["root", "scenarios"]].tolist() == ["月", 4]
+
+
 def test_outgroup_ancestor_and_loans(run):
     assert column(run(model="fitch", ancestor=["Inner"]), "concepts", "root") == ["1", "5"]
     assert column(run(model="fitch", ancestor=["Bé", "D"]), "concepts", "root") == ["1", "5"]
@@ -95,6 +103,7 @@ def test_a_language_whose_dialects_are_the_tips(run):
     tree = "((dial1111:1,dial2222:1)oldi1245:1,(aaaa1234:1,cccc1234:1,othe1234:1)grou1234:1)fami1234;"
     branches = run(tree, prune=True, model="fitch").tables["branches"]
     assert branches["node"].tolist() == ["fami1234", "oldi1245", "grou1234", "aaaa1234", "cccc1234"]
+    assert any("fitted to the wordlist" in note for note in run(tree, prune=True).warnings)
 
 
 @pytest.mark.parametrize(

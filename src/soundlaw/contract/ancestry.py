@@ -16,7 +16,7 @@ from soundlaw.model.findings import Finding, Rule, listed, nearest
 from soundlaw.model.limits import Limit
 
 if TYPE_CHECKING:
-    from soundlaw.methods.phylogeny.models import Model
+    from soundlaw.methods.phylogeny.models import Lengths, Model
 
 UNKNOWN_CONCEPT = Rule("wordlist.unknown-concept", "error", "A setting names a concept that the wordlist lacks.")
 STATES = Limit("states", 3_000, "different words for one concept", "Check --state-column, or prune the tree.")
@@ -149,8 +149,8 @@ class ModelSettings(FamilySettings):
     def chosen_model(self, coding: Coding, family: Family, notes: list[str]) -> "Model":
         from soundlaw.methods.phylogeny.models import Model
 
-        plain = ("substitution", "insertion", "deletion", "gain", "loss", "rate", "rates", "lengths")
-        model = Model(
+        plain = ("substitution", "insertion", "deletion", "gain", "loss", "rate", "rates")
+        return Model(
             self.model_name,
             **{name: getattr(self, name) for name in plain},
             table=self.costs.value if self.costs else None,
@@ -159,11 +159,17 @@ class ModelSettings(FamilySettings):
             singletons=not self.as_published if self.singletons is None else self.singletons,
             scaled=self.as_published and self.gain is None and self.loss is None,
             root_prior=self.root_prior or "stationary",
+            lengths=self.lengths or self._default_lengths(family, notes),
         )
-        if not self.lengths and (lengths := model.lengths_on(family.sample[0])) != "given":
-            remedy = "they were fitted to the wordlist" if lengths == "clock" else "each was taken as 1"
-            notes.append(f"The tree has no branch lengths to go by, so {remedy}; see --lengths.")
-        return model
+
+    def _default_lengths(self, family: Family, notes: list[str]) -> "Lengths":
+        if self.model_name == "core" and self.rate is None and not family.is_measured:
+            notes.append("The tree has no branch lengths to go by, so they were fitted to the wordlist; see --lengths.")
+            return "clock"
+        if self.model_name in ("binary", *_BY_WORD) or all(tree.has_lengths for tree in family.sample):
+            return "given"
+        notes.append("The tree has branches with no length, so every branch was given the length 1; see --lengths.")
+        return "equal"
 
     def gold_words(
         self, coding: Coding, family: Family, evidence: Evidence, notes: list[str]

@@ -1,8 +1,9 @@
 """Settings that put a wordlist's languages on a tree."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Annotated
 
 from pydantic import Field, PositiveInt
@@ -10,7 +11,7 @@ from pydantic import Field, PositiveInt
 from soundlaw.contract.settings import Input, Kind
 from soundlaw.contract.words import CodedWords
 from soundlaw.methods.phylogeny import trees
-from soundlaw.methods.phylogeny.tips import LanguageFinder
+from soundlaw.methods.phylogeny.tips import LanguageFinder, near_names
 from soundlaw.model.errors import InputError, SoundlawError
 from soundlaw.model.findings import Finding, Rule, listed, nearest
 from soundlaw.model.tree import Tree
@@ -21,7 +22,7 @@ MIXED_TREES = Rule("tree.mixed-sample", "error", "The trees of a sample do not h
 UNKNOWN_NAME = Rule("tree.unknown-name", "error", "An outgroup, ancestor or gold language names nothing, or several.")
 UNUSABLE = Rule("tree.unusable", "error", "The tree cannot be rooted as asked, or too little of it is left.")
 
-_MOST_TIPS_LISTED = 10
+_MOST_TIPS_COMPARED = 30
 _TABLE_REMEDY = "A table of tip and language (--tips) says which is which"
 
 
@@ -33,7 +34,8 @@ class Family:
     languages: dict[str, str]
     descendants: list[str]
     gold_language: str | None
-    notes: list[str] = field(default_factory=list)
+    is_measured: bool
+    notes: list[str]
 
 
 class FamilySettings(CodedWords):
@@ -66,8 +68,10 @@ class FamilySettings(CodedWords):
         wordlist, sample = self.words.value, self._thinned(notes)
         finder = LanguageFinder(wordlist.languages, self.tree.value.aliases, self.tips.value if self.tips else {})
         gold = self._gold_language(finder)
-        if self.prune and len(sample) == 1 and not sample[0].is_measured:
-            sample = [trees.with_tips_under(sample[0], self._inner_languages(sample[0], finder, gold))]
+        # Pruning and rooting make equal lengths unequal, so this is settled first.
+        is_measured = all(tree.is_measured for tree in sample)
+        if self.prune and len(sample) == 1 and not is_measured:
+            sample = [self._with_inner_languages(sample[0], finder, gold, notes)]
         languages = self._languages(sample[0], finder)
         if self.outgroup:
             outgroup = [self._label(name, sample[0].tip_names, languages, finder) for name in self.outgroup]
@@ -83,15 +87,12 @@ class FamilySettings(CodedWords):
             notes.append(f"Tips that were pruned ({len(dropped):,}): {listed(dropped, 6)}.")
             sample = [trees.pruned(tree, languages) for tree in sample]
         used = {gold, *languages.values()}
-        if unused := [
-            name for key, name in zip(wordlist.languages.ids, wordlist.languages.names, strict=True) if key not in used
-        ]:
-            notes.append(
-                f"Languages that are not on the tree, and were left out ({len(unused):,}): {listed(unused, 6)}."
-            )
+        names = dict(zip(wordlist.languages.ids, wordlist.languages.names, strict=True))
+        if unused := [name for key, name in names.items() if key not in used]:
+            notes.append(f"Languages with no tip were left out ({len(unused):,}): {listed(unused, 6)}.")
         labels = sorted(set.intersection(*(set(tree.names) for tree in sample)) - {""}) if self.ancestor else []
         descendants = [self._label(name, labels, languages, finder) for name in self.ancestor]
-        return Family(sample, languages, descendants, gold, notes)
+        return Family(sample, languages, descendants, gold, is_measured, notes)
 
     def _fault(self, rule: Rule, message: str, remedy: str | None = None) -> InputError:
         return InputError([rule.at(self.tree.file, message, remedy=remedy)])
@@ -121,13 +122,16 @@ class FamilySettings(CodedWords):
         languages = self.words.value.languages
         return nearest(name, [*languages.names, *languages.ids])
 
-    def _inner_languages(self, tree: Tree, finder: LanguageFinder, gold: str | None) -> set[str]:
-        """The labels of inner nodes that are languages of the wordlist with no tip of their own."""
-        taken = {gold, *(language for tip in tree.tip_names for language in finder.find(tip))}
-        labels = [
-            name for name, own in zip(tree.names, tree.children, strict=True) if own and any(map(str.isalpha, name))
-        ]
-        return {label for label in labels if set(finder.find(label)) - taken and labels.count(label) == 1}
+    def _with_inner_languages(self, tree: Tree, finder: LanguageFinder, gold: str | None, notes: list[str]) -> Tree:
+        """Languages that label an inner node get a tip below it. A proto-language is no evidence, and gets none."""
+        languages, counts = self.words.value.languages, Counter(tree.names)
+        taken = {gold, *chain(*map(finder.find, tree.tip_names))}
+        taken |= {key for key, name in zip(languages.ids, languages.names, strict=True) if name[:5].lower() == "proto"}
+        inner = [tree.names[node] for node in sorted(set(tree.parents[1:]))]
+        labels = [n for n in inner if counts[n] == 1 and any(map(str.isalpha, n)) and set(finder.find(n)) - taken]
+        if labels:
+            notes.append(f"Languages that label an inner node were given a tip below it: {listed(labels, 6)}.")
+        return trees.with_tips_under(tree, labels)
 
     def _languages(self, tree: Tree, finder: LanguageFinder) -> dict[str, str]:
         found, findings, tips_of = finder.match(tree.tip_names), [], defaultdict(list)
@@ -142,17 +146,32 @@ class FamilySettings(CodedWords):
                 message = f"The tips {listed(tips)} are all the language {language!r}."
                 findings.append(AMBIGUOUS_TIP.at(self.tree.file, message, line=tree.line, remedy=f"{_TABLE_REMEDY}."))
         unknown = [tip for tip, own in found.items() if not own and (not self.prune or finder.table.get(tip))]
-        for tip in unknown[:_MOST_TIPS_LISTED]:
-            name = finder.table.get(tip, tip)
-            message = f"The tip {tip!r}{f' (as {name!r})' * (name != tip)} is no language of {self.words.file}."
-            remedy = self._near(name) + f" {_TABLE_REMEDY}, and --prune removes such tips." * (tip == unknown[0])
-            findings.append(UNKNOWN_TIP.at(self.tree.file, message, line=tree.line, value=tip, remedy=remedy))
-        if rest := unknown[_MOST_TIPS_LISTED:]:
-            message = f"Nor are the tips {listed(rest)}."
-            findings.append(UNKNOWN_TIP.at(self.tree.file, message, line=tree.line, count=len(rest)))
+        findings += self._unknown_tips(unknown, set(chain(*found.values())), finder, tree.line)
         if findings:
             raise InputError(findings)
         return {tip: languages[0] for tip, languages in found.items() if languages}
+
+    def _unknown_tips(
+        self, tips: list[str], taken: set[str], finder: LanguageFinder, line: int | None
+    ) -> list[Finding]:
+        """One finding for each tip that is near a language with no tip yet, and one for all the rest."""
+        findings, others, languages = [], [], self.words.value.languages
+        free = {key: name for key, name in zip(languages.ids, languages.names, strict=True) if key not in taken}
+        for number, tip in enumerate(tips):
+            if number < _MOST_TIPS_COMPARED and (near := near_names(finder.table.get(tip) or tip, free)):
+                message = f"The tip {tip!r} is no language of the wordlist."
+                remedy = f"Did you mean {' or '.join(map(repr, near))}?"
+                findings.append(UNKNOWN_TIP.at(self.tree.file, message, line=line, value=tip, remedy=remedy))
+            else:
+                others.append(tip)
+        if others:
+            message = f"No language of the wordlist matches the tips {listed(map(repr, others))}."
+            remedy = f"Languages with no tip: {listed(free.values())}." if free else None
+            findings.append(UNKNOWN_TIP.at(self.tree.file, message, line=line, value=others[0], remedy=remedy))
+        if findings:
+            remedy = f"{findings[-1].remedy or ''} {_TABLE_REMEDY}, and --prune removes tips that match nothing."
+            findings[-1] = replace(findings[-1], remedy=remedy.strip())
+        return findings
 
     def _label(self, name: str, labels: list[str], languages: dict[str, str], finder: LanguageFinder) -> str:
         """The label in the tree that a name means: itself, or the tip of the language of that name."""

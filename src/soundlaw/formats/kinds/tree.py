@@ -42,8 +42,10 @@ def _read_cldf(dataset: Source, source: Source) -> Trees:
     from soundlaw.formats.cldf.trees import read_cldf_trees
 
     whole, types = read_cldf_trees(dataset)
-    sample = [tree for tree, own in zip(whole.trees, types, strict=True) if own == "sample"]
-    return replace(whole, trees=_named(list(whole.trees) if "name" in source.options or not sample else sample, source))
+    # The lines are those of another file than the one that findings will name.
+    trees = [replace(tree, line=None) for tree in whole.trees]
+    sample = [tree for tree, own in zip(trees, types, strict=True) if own == "sample"]
+    return replace(whole, trees=_named(trees if "name" in source.options or not sample else sample, source))
 
 
 def _named(trees: list[Tree], source: Source) -> tuple[Tree, ...]:

@@ -6,7 +6,7 @@ Arrays over a batch have the axes (node, state, character). Characters with fewe
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,8 +72,8 @@ class Batch:
         self.sizes = np.array([len(character.states) for character in self.characters])
         self.width = int(self.sizes.max())
         self.real = np.arange(self.width)[:, None] < self.sizes
-        self.taxa = np.array([taxon for character in self.characters for taxon in character.taxa], dtype=np.intp)
-        self.codes = np.array([code for character in self.characters for code in character.codes], dtype=np.intp)
+        self.taxa = np.fromiter(chain.from_iterable(character.taxa for character in self.characters), np.intp)
+        self.codes = np.fromiter(chain.from_iterable(character.codes for character in self.characters), np.intp)
         self.columns = np.repeat(np.arange(len(members)), [len(character.taxa) for character in self.characters])
         weights = [character.weights for character in self.characters if character.weights]
         self.weights = np.concatenate(weights) if weights else None

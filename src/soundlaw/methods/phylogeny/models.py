@@ -16,6 +16,8 @@ from soundlaw.model.characters import ABSENT, Character, CostTable, Split, Word,
 from soundlaw.model.errors import SoundlawError
 from soundlaw.model.tree import Tree
 
+Lengths = Literal["given", "equal", "clock"]
+
 PRICES = {"fitch": Prices(1, 1, 1), "sankoff": Prices(2, 1, 1), "dwst": Prices(2, 1, 2)}
 # List (2016): what it costs to lose a concept's word altogether, and to get one again.
 VANISHING, APPEARING = 3, 6
@@ -39,7 +41,7 @@ class Model:
     rate: float | None = None
     rates: markov.Rates | None = None
     root_prior: markov.RootPrior = "stationary"
-    lengths: Literal["given", "equal", "clock"] | None = None
+    lengths: Lengths = "given"
 
     @property
     def is_parsimony(self) -> bool:
@@ -48,13 +50,6 @@ class Model:
     @property
     def is_binary(self) -> bool:
         return self.name in ("binary", "gain-loss", "binary-mk")
-
-    def lengths_on(self, tree: Tree) -> str:
-        if self.lengths or self.is_parsimony:
-            return self.lengths or "given"
-        if self.name == "core" and not tree.is_measured and self.rate is None:
-            return "clock"
-        return "given" if tree.has_lengths else "equal"
 
 
 @dataclass(frozen=True)
@@ -91,15 +86,15 @@ class Reconstructor:
             best = sankoff.reconstruct(levels, self.characters, self.costs, samples, rng)
             found = Reconstruction({"cost": best.costs, "scenarios": best.scenarios}, best.shares, best.samples)
         else:
-            found = self._by_likelihood(levels, self.model.lengths_on(tree), floors)
+            found = self._by_likelihood(levels, floors)
         if not self.sets:
             return found
         present = found.shares.take(found.shares.states == 1)
         concepts, codes = np.array([self.sets.concepts, self.sets.codes])[:, present.characters]
         return replace(found, shares=Shares(concepts, present.nodes, codes, present.shares))
 
-    def _by_likelihood(self, levels: Levels, lengths: str, floors: Floats) -> Reconstruction:
-        warnings = []
+    def _by_likelihood(self, levels: Levels, floors: Floats) -> Reconstruction:
+        lengths, warnings = self.model.lengths, []
         if lengths == "equal":
             levels.lengths = np.ones(len(levels))
         elif lengths == "clock":

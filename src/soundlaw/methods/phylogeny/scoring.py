@@ -29,7 +29,7 @@ def gold_of_forms(gold: Gold, glosses: Mapping[str, str], split: Split, evidence
         words = []
         for text in next((texts for texts in options if texts is not None), []):
             word = split_word(text, split)
-            spelt_so = [state for state, own in zip(character.states, forms, strict=True) if text in own]
+            spelt_so = [state for state, own in zip(character.states, forms, strict=True) if text in own.values()]
             words += [word] if word in character.states else spelt_so or [word]
         found.append(list(dict.fromkeys(words)))
     return found

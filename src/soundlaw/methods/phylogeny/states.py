@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +31,9 @@ def code_words(wordlist: Wordlist, column: str | None, split: Split | None, lite
     A question mark is no coding, unless it is read as `literal`."""
     uncoded = ("", "-") if literal else ("", "-", "?")
     forms, named = wordlist.forms, wordlist.column(column) if column else None
+    if not column and not any(forms.partial_cognates) and not any(forms.cognates):
+        # The header under which List (2016) gives each word's morphemes.
+        named = wordlist.column("partial")
     is_cognate_column = bool(column) and str(column).casefold() == wordlist.headers.get("cognates", "").casefold()
     cells: Sequence[tuple[str, ...]]
     if named is not None and not is_cognate_column:
@@ -64,10 +67,10 @@ def is_numbered_by_concept(spread: Counter[Any], concepts: int) -> bool:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The characters, with the forms attested for each of their states, the commonest first."""
+    """`forms` has, for each state of each character, the form in every taxon that has it."""
 
     characters: list[Character]
-    forms: list[list[list[str]]]
+    forms: list[list[dict[int, str]]]
     uncoded: int
 
 
@@ -78,28 +81,24 @@ def gather(
     taxa_of = defaultdict(list)
     for taxon, language in enumerate(languages):
         taxa_of[language].append(taxon)
-    found: dict[str, dict[Word, list[int]]] = {concept: defaultdict(list) for concept in wordlist.concepts.ids}
+    found: dict[str, dict[Word, dict[int, str]]] = {concept: defaultdict(dict) for concept in wordlist.concepts.ids}
     forms, uncoded = wordlist.forms, 0
     for row in rows:
-        if forms.languages[row] in taxa_of:
+        for taxon in taxa_of.get(forms.languages[row], ()):
             uncoded += not coding.words[row]
             for word in coding.words[row]:
-                found[forms.concepts[row]][word].append(row)
+                found[forms.concepts[row]][word].setdefault(taxon, forms.forms[row])
     characters, attested = [], []
     for concept, words in found.items():
         if words:
-            holders = {w: {t for row in words[w] for t in taxa_of[forms.languages[row]]} for w in sorted(words)}
+            holders = {word: words[word] for word in sorted(words)}
             if absent:
-                holders[ABSENT] = set(range(len(languages))).difference(*holders.values())
-            characters.append(_character(concept, holders))
-            spellings = (Counter(forms.forms[row] for row in words.get(word, ())) for word in holders)
-            attested.append([sorted(counts, key=lambda form: (-counts[form], form)) for counts in spellings])
+                holders[ABSENT] = dict.fromkeys(sorted(set(range(len(languages))).difference(*words.values())), "")
+            taxa = [taxon for own in holders.values() for taxon in own]
+            codes = [code for code, own in enumerate(holders.values()) for _ in own]
+            characters.append(Character(concept, list(holders), taxa, codes))
+            attested.append(list(holders.values()))
     return Evidence(characters, attested, uncoded)
-
-
-def _character(concept: str, holders: Mapping[Word, Collection[int]]) -> Character:
-    taxa = [taxon for own in holders.values() for taxon in own]
-    return Character(concept, list(holders), taxa, [code for code, own in enumerate(holders.values()) for _ in own])
 
 
 @dataclass(frozen=True)

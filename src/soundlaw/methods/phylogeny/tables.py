@@ -1,6 +1,7 @@
 """A reconstruction as tables that name their concepts, nodes and words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -34,10 +35,14 @@ class Tabulator:
         self.concept_ids = np.array([character.concept for character in self.characters], dtype=object)
         self.glosses = [None if glosses[key] == key else glosses[key] for key in self.concept_ids]
         self.node_names = np.array(trees.node_names(ancestors.tree, languages), dtype=object)
+        tree, taxa = ancestors.tree, {name: taxon for taxon, name in enumerate(reconstructor.taxa)}
+        self.taxa = np.full(len(tree), -1)
+        self.taxa[tree.tips] = [taxa[name] for name in tree.tip_names]
         self.words = [word for character in self.characters for word in character.states]
         self.starts = np.cumsum([0, *(len(character.states) for character in self.characters)])
         self.states = np.array([spell_word(word, self.split) for word in self.words], dtype=object)
-        self.forms = np.array([own[0] if own else None for forms in evidence.forms for own in forms], dtype=object)
+        self.holders = [own for forms in evidence.forms for own in forms]
+        self.forms = np.array([_commonest(own.values()) for own in self.holders], dtype=object)
         self.candidates = candidates(reconstructor, ancestors)
         self.proposals = _proposals(reconstructor, ancestors)
         self.values = by_concept(reconstructor, ancestors.found.values)
@@ -78,12 +83,15 @@ class Tabulator:
         if not self.reconstructor.model.is_parsimony:
             shares = shares.take(shares.shares >= FLOOR)
         named = self._named(shares.characters, shares.states)
-        tree, words = self.ancestors.tree, self.starts[shares.characters] + shares.states
-        tips = dict(zip(tree.tip_names, tree.tips, strict=True))
-        nodes, attested = np.array([tips[taxon] for taxon in self.reconstructor.taxa]), []
-        for start, character in zip(self.starts, self.characters, strict=False):
-            attested.append((start + np.array(character.codes)) * len(tree) + nodes[character.taxa])
-        is_attested = np.isin(words * len(tree) + shares.nodes, np.concatenate(attested))
+        words = self.starts[shares.characters] + shares.states
+        taxa = self.taxa[shares.nodes]
+        rows = np.flatnonzero(taxa >= 0)
+        own = [
+            self.holders[word].get(taxon) for word, taxon in zip(words[rows].tolist(), taxa[rows].tolist(), strict=True)
+        ]
+        is_attested = np.zeros(len(words), dtype=bool)
+        is_attested[rows] = [form is not None for form in own]
+        named["form"][is_attested] = [form or None for form in own if form is not None]
         return named | {"node": self.node_names[shares.nodes], "share": shares.shares, "attested": is_attested}
 
     def sets(self) -> dict[str, Any]:
@@ -161,16 +169,19 @@ class Tabulator:
 
     def drawn(self, chosen: Sequence[str]) -> Columns:
         """By default the concepts with most words, among those that have few enough to tell apart by colour."""
-        ranked = sorted(
-            self.characters,
-            key=lambda c: abs(len(c.states) - _MOST_COLOURS - 0.25) + 99 * (len(c.states) > _MOST_COLOURS),
-        )
+        ranked = sorted(self.characters, key=lambda c: max(len(c.states) - _MOST_COLOURS, 0) or -len(c.states))
+        ranked.sort(key=lambda character: len(character.states) == 1)
         return {"concept": list(dict.fromkeys(chosen)) or [character.concept for character in ranked[:MOST_DRAWN]]}
 
 
 def _proposals(reconstructor: Reconstructor, ancestors: Ancestors) -> list[list[Word]]:
     each = zip(reconstructor.concepts, candidates(reconstructor, ancestors), strict=True)
     return [[concept.states[c.code] for c in own if c.is_proposed] for concept, own in each]
+
+
+def _commonest(forms: Iterable[str]) -> str | None:
+    counts = Counter(filter(None, forms))
+    return min(counts, key=lambda form: (-counts[form], form), default=None)
 
 
 def _countable(values: Columns) -> Columns:

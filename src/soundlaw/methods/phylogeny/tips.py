@@ -1,5 +1,6 @@
 """Which language each tip of a tree is."""
 
+import difflib
 import re
 import unicodedata
 from collections import defaultdict
@@ -35,6 +36,14 @@ class LanguageFinder:
         found = {label: self.find(label) for label in labels}
         claimed = {languages[0] for languages in found.values() if len(languages) == 1}
         return {label: [key for key in own if key not in claimed] or own for label, own in found.items()}
+
+
+def near_names(label: str, names: Mapping[str, str]) -> list[str]:
+    """Of the names (by id), those that a label shortens or extends, or else nearly spells."""
+    own = _folded(label)
+    known = {_folded(text): name for key, name in names.items() for text in (key, name)}
+    begun = [text for text in known if min(len(text), len(own)) > 2 and (text.startswith(own) or own.startswith(text))]
+    return list(dict.fromkeys(known[text] for text in begun or difflib.get_close_matches(own, known, cutoff=0.7)))[:3]
 
 
 def _index(texts: Iterable[str], ids: Sequence[str]) -> dict[str, list[str]]:

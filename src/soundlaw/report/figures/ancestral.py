@@ -1,6 +1,5 @@
 """Words on a tree, and hits beside their baselines."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -50,16 +49,19 @@ class _Drawing:
     branches: DataFrame
     nodes: DataFrame
     changes: DataFrame | None
+    states: list[str]
+    """The concept's words, the most widespread first. Every drawing of it has the same, and so the same colours."""
 
     def __post_init__(self) -> None:
         self.place = {name: number for number, name in enumerate(self.branches["node"])}
         self.parents = np.array([0, *map(self.place.__getitem__, self.branches["parent"].iloc[1:])])
         self.tips = np.setdiff1d(np.arange(len(self.parents)), self.parents)
         self.x, self.y = _layout(self.parents, self.tips, self.branches["length"].astype(float).to_numpy())
-        weights = self.nodes.groupby("state", sort=False)["share"].sum().sort_values(ascending=False, kind="stable")
-        self.colours = dict(zip(weights.index, _HUES, strict=False))
-        self.has_others = len(weights) > len(_HUES)
-        self.labels = {state: _label(state, form) for state, form in self.nodes[["state", "form"]].to_numpy()}
+        self.colours = dict(zip(self.states, _HUES, strict=False))
+        self.has_others = len(self.states) > len(_HUES)
+        # Rows run from the root, so a state's first form is the commonest one unless a single tip has it.
+        forms = self.nodes.drop_duplicates("state")[["state", "form"]].to_numpy()
+        self.labels = {state: _label(state, form) for state, form in forms}
 
     def colour(self, state: str) -> str:
         return self.colours.get(state, _OTHER)
@@ -74,7 +76,7 @@ class _Drawing:
         self.panel.add_collection(lines)
         self.panel.set(xlim=(-0.08, 1.8 if thin == 1 else 1.05), ylim=(len(self.tips), -1))
         self.panel.set_axis_off()
-        keys = [(self.labels[state], colour) for state, colour in self.colours.items()]
+        keys = [(self.labels[state], colour) for state, colour in self.colours.items() if state in self.labels]
         keys += [("other words", _OTHER)] * self.has_others
         handles = [Line2D([], [], marker="o", linestyle="", color=colour) for _, colour in keys]
         below: dict[str, Any] = {
@@ -86,10 +88,11 @@ class _Drawing:
         self.panel.legend(handles, [label for label, _ in keys], ncols=3, fontsize=10, **below)
 
     def name_tips(self, words: dict[int, list[str]]) -> None:
-        attested = set(self.nodes.loc[self.nodes["attested"].astype(bool), "node"].map(self.place))
+        attested = self.nodes[self.nodes["attested"].astype(bool)][["node", "state", "form"]].to_numpy()
+        own = {(self.place[node], state): _label(state, form) for node, state, form in attested}
         for tip in self.tips if len(self.tips) <= MOST_NAMED_TIPS else ():
-            shown = ", ".join(self.labels.get(state, state) for state in words.get(tip, [])[:3])
-            text = f"{self.branches['language'].iloc[tip]}  {shown if tip in attested else '?'}"
+            shown = [own[tip, state] for state in words.get(tip, []) if (tip, state) in own]
+            text = f"{self.branches['language'].iloc[tip]}  {', '.join(shown[:3]) or '?'}"
             self.panel.annotate(text, (self.x[tip], self.y[tip]), (8, 0), textcoords="offset points", va="center")
 
 
@@ -144,7 +147,7 @@ def scenario(tables: dict[str, DataFrame], axes: list[str]) -> Figure:
     return figure
 
 
-def _drawings(tables: dict[str, DataFrame], axes: list[str]) -> tuple[Figure, Iterator[_Drawing]]:
+def _drawings(tables: dict[str, DataFrame], axes: list[str]) -> tuple[Figure, list[_Drawing]]:
     """The chosen concepts of a single run, or the first of them in the first cells of a sweep."""
     cells = groups(tables["drawn"], axes)
     chosen = [(label, row) for label, part in cells for _, row in islice(part.iterrows(), 1 if cells[1:] else 12)]
@@ -164,8 +167,10 @@ def _drawings(tables: dict[str, DataFrame], axes: list[str]) -> tuple[Figure, It
         gloss = gloss if isinstance(gloss, str) else row["concept"]
         panel.set_title(f"{gloss} ({label})" if label else gloss, loc="left", fontsize=11)
         changes = rows_of("changes", row, by).query("scenario == 1") if "changes" in tables else None
-        drawings.append(_Drawing(panel, rows_of("branches", row, axes), rows_of("nodes", row, by), changes))
-    return figure, iter(drawings)
+        weights = rows_of("nodes", row, ["concept"]).groupby("state", sort=False)["share"].sum()
+        states = list(weights.sort_values(ascending=False, kind="stable").index)
+        drawings.append(_Drawing(panel, rows_of("branches", row, axes), rows_of("nodes", row, by), changes, states))
+    return figure, drawings
 
 
 def _layout(parents: np.ndarray, tips: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
