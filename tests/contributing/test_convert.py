@@ -86,3 +86,9 @@ def test_wordlists_become_cldf_that_pycldf_accepts(text, options, write, cli):
         (form.language.cldf.name, form.parameter.cldf.name, form.cldf.form) for form in dataset.objects("FormTable")
     ]
     assert words == [("Old Town", "water", "wai"), ("Port", "water", "vai")]
+
+
+def test_labels_that_start_afresh_in_each_concept_become_distinct_sets(write, cli):
+    rows = "".join(f"{language},{concept},x,1\n" for concept in ("sun", "moon", "star", "sky") for language in "AB")
+    assert cli("convert", write("words.csv", f"language,concept,form,cognates\n{rows}"), "cldf").code == 0
+    assert soundlaw.load("cldf", "wordlist")["cognates"].unique().tolist() == ["sun-1", "moon-1", "star-1", "sky-1"]

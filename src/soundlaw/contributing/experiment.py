@@ -16,7 +16,7 @@ from soundlaw.catalogue.workspace import INSTALLED, SPEC, Workspace
 from soundlaw.contract import Input
 from soundlaw.contributing.dataset import Draft
 from soundlaw.contributing.folders import new_folder, own_root
-from soundlaw.formats.cldf.write import write_wordlist
+from soundlaw.formats.cldf.write import with_global_sets, write_wordlist
 from soundlaw.formats.json_file import write_json
 from soundlaw.formats.kinds import kind_module
 from soundlaw.formats.source import shown
@@ -86,7 +86,7 @@ def _holders(loaded: Loaded) -> Iterator[str]:
 
 def _content(loaded: Loaded) -> object:
     if loaded.kind == "wordlist":
-        return write_wordlist(loaded.value)  # Storing it may have respelt its ids.
+        return write_wordlist(with_global_sets(loaded.value))  # Storing it may have respelt its ids.
     tabulate = getattr(kind_module(loaded.kind), "tabulate", None)
     source = loaded.source
     return as_columns(tabulate(loaded.value)) if tabulate else ([*loaded.files.values()], source.where, source.options)

@@ -10,7 +10,7 @@ from soundlaw.catalogue import pins
 from soundlaw.catalogue.inputs import Loaded, load_source
 from soundlaw.catalogue.store import sha256
 from soundlaw.formats.cldf.locate import datasets_at
-from soundlaw.formats.cldf.write import write_wordlist
+from soundlaw.formats.cldf.write import with_global_sets, write_wordlist
 from soundlaw.formats.grid import is_workbook, read_grid
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import write_rows
@@ -75,7 +75,7 @@ def store_file(
     if form == "cldf" and kind != "wordlist":
         raise UsageError(f"Only a wordlist can be stored as CLDF, and {source.name} is of kind {kind}.")
     if form == "cldf" and not is_cldf:
-        files, reading = write_wordlist(loaded.value, **asdict(credit)), {}
+        files, reading = write_wordlist(with_global_sets(loaded.value), **asdict(credit)), {}
     elif form == "csv":
         if is_cldf:
             raise UsageError(f"{source.name} is not a table, so it cannot be stored as CSV.")

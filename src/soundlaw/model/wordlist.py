@@ -1,5 +1,6 @@
 """Words by language and concept, held column by column."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
@@ -113,6 +114,12 @@ class Wordlist:
                 if found:
                     return found
         return []
+
+
+def is_numbered_by_concept(spread: Counter[Any], concepts: int) -> bool:
+    """Whether ids start again in every concept, judging by the number of concepts that each occurs in.
+    No morpheme is found in most of a wordlist's concepts, but the id 1 is."""
+    return concepts >= 4 and max(spread.values(), default=0) > 0.7 * concepts
 
 
 def cell_text(cell: str | tuple[str, ...] | bool | None) -> str:

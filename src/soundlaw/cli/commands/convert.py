@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from soundlaw.catalogue.store import write_files
     from soundlaw.contributing.stored import checked
-    from soundlaw.formats.cldf.write import write_wordlist
+    from soundlaw.formats.cldf.write import with_global_sets, write_wordlist
     from soundlaw.formats.source import Source, shown
     from soundlaw.formats.tableau_writers import left_behind, losses, write_tableaux
 
@@ -45,7 +45,10 @@ def main(arguments: argparse.Namespace) -> int:
     loaded = checked("wordlist" if layout == "cldf" else "tableaux", source)
     if layout == "cldf":
         credit = {"licence": arguments.licence, "citation": arguments.citation}
-        folder, files = target, write_wordlist(loaded.value, title=arguments.title or source.path.stem, **credit)
+        folder, files = (
+            target,
+            write_wordlist(with_global_sets(loaded.value), title=arguments.title or source.path.stem, **credit),
+        )
         lost = [f"the table {name}" for name in loaded.value.tables if name not in files]
     else:
         folder, files = target.parent, write_tableaux(loaded.value, layout, target.name)

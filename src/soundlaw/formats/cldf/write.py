@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from soundlaw.model.columns import Columns
 from soundlaw.model.errors import SoundlawError
 from soundlaw.model.findings import nearest
 from soundlaw.model.tree import Tree
-from soundlaw.model.wordlist import Concepts, Forms, Languages, TextColumns, Wordlist
+from soundlaw.model.wordlist import Concepts, Forms, Languages, TextColumns, Wordlist, is_numbered_by_concept
 
 METADATA = "cldf-metadata.json"
 _TREES = "trees.nwk"
@@ -104,6 +105,18 @@ def write_wordlist(
         )
         files[_TREES] = "".join(write_newick(tree) + "\n" for tree in renamed).encode()
     return files
+
+
+def with_global_sets(wordlist: Wordlist) -> Wordlist:
+    """In CLDF a set's id holds across concepts, so labels that start afresh in each get their concept before them."""
+    forms, concepts = wordlist.forms, _portable(wordlist.concepts.ids, "concept")
+    changed: dict[str, Any] = {}
+    for name in ("cognates", "partial_cognates"):
+        coded = list(zip(forms.concepts, getattr(forms, name), strict=True))
+        pairs = {(concept, label) for concept, labels in coded for label in labels}
+        if is_numbered_by_concept(Counter(label for _, label in pairs), len({concept for concept, _ in pairs})):
+            changed[name] = [tuple(f"{concepts[key]}-{label}" for label in labels) for key, labels in coded]
+    return replace(wordlist, forms=replace(forms, **changed))
 
 
 def _portable(ids: Sequence[str], stem: str) -> dict[str, str]:

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from soundlaw.methods.phylogeny.levels import Levels, Shares, batches
-from soundlaw.methods.phylogeny.states import is_numbered_by_concept
 from soundlaw.model.characters import Character, Word
+from soundlaw.model.wordlist import is_numbered_by_concept
 
 
 def core_characters(characters: Sequence[Character]) -> list[Character]:

@@ -12,10 +12,10 @@ from itertools import product
 import numpy as np
 
 from soundlaw.methods.phylogeny.levels import Ints
-from soundlaw.methods.phylogeny.states import Coding, is_numbered_by_concept
+from soundlaw.methods.phylogeny.states import Coding
 from soundlaw.model.definitions import DEFINITIONS, DIMENSIONS, TERMS, meets
 from soundlaw.model.limits import Limit
-from soundlaw.model.wordlist import Forms
+from soundlaw.model.wordlist import Forms, is_numbered_by_concept
 
 PAIRS = Limit("pairs", 5_000_000, "pairs of related words", "Use --sets local, or a part of the wordlist (--where).")
 

@@ -1,7 +1,7 @@
 """From a wordlist to states: which column holds them, how it splits into morphemes, and which tip has which."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -57,12 +57,6 @@ def code_words(wordlist: Wordlist, column: str | None, split: Split | None, lite
 
 def _most(texts: Sequence[str], test: Any) -> bool:
     return 2 * sum(bool(test(text)) for text in texts) > len(texts)
-
-
-def is_numbered_by_concept(spread: Counter[Any], concepts: int) -> bool:
-    """Whether ids start again in every concept, judging by the number of concepts that each occurs in.
-    No morpheme is found in most of a wordlist's concepts, but the id 1 is."""
-    return concepts >= 4 and max(spread.values(), default=0) > 0.7 * concepts
 
 
 @dataclass(frozen=True)
