@@ -63,7 +63,7 @@ TABLES = {
     "trajectory": Table("Mean probabilities along the way.", ("trial", "input", "candidate"), {"probability": 1e-6}),
     "errors": Table(
         "The share of trials since the row above in which the learner's output was not the one heard, and the "
-        "total variation distance between observed shares and mean probabilities, averaged over inputs.",
+        "total variation distance between observed shares and mean probabilities, averaged over distinct tableaux.",
         keys=("trial",),
         values={"error_rate": 1e-6, "distance": 1e-6},
     ),

@@ -69,6 +69,12 @@ def test_curves_run_from_the_given_weights_to_the_final_ones(write):
     assert tables["summary"]["error_rate"][0] == pytest.approx(2 * 0.8 * 0.2, abs=0.01)
 
 
+def test_a_tableau_per_trial_is_no_failure_to_learn(write):
+    trials = "".join(f"i,a,{won},1,0\ni,b,{1 - won},0,1\n" for won in (1, 1, 1, 0))
+    result = soundlaw.run("online", tableaux=write("t.csv", "input,candidate,count,A,B\n" + trials), runs=2)
+    assert result.tables["summary"]["distance"][0] < 0.02 and not result.warnings
+
+
 @pytest.mark.parametrize(("trials", "expected"), [(1, 1 / (1 + np.e**2)), (20_000, 0.8)])
 def test_an_online_learners_bias_is_where_it_starts(trials, expected, write):
     files = {"tableaux": write("t.csv", TWO), "prior": write("p.csv", "constraint,mean\nA,3\nB,1\n")}

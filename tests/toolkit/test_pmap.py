@@ -86,6 +86,7 @@ def test_a_sound_without_confusions_is_named(cli, write):
         ",f,p,b,Total\n/p/,0,80,12.5,92.5\n/b/,3,15,82,100\n/f/,89,9,2,100\nTotal,92,104,96.5,292.5\n",
         ",,Response,,\n,,p,b,f\nStimulus,p,80,12.5,0\n,b,15,82,3\n,f,9,2,89\n",
         "Stimulus,Response,,\n" + MATRIX,
+        "No.,f,b,p,played,% correct,Notes\n1,0,12.5,80,p,86,noisy\n2,3,82,15,b,82,\n3,89,2,9,f,89,\n",
     ],
 )
 def test_layouts(text, read):
@@ -106,6 +107,7 @@ def test_trials_are_counted(read):
         (MATRIX.replace("f,9", "b,9"), "table.repeated-key", 4),
         (MATRIX.replace(",b,", ",p,"), "table.repeated-column", 1),
         (MATRIX.replace("89", "89,1"), "table.long-row", 4),
+        (",p,b\np,-,3\nb,4,-\n", "confusions.layout", 2),
         ("a,b\nc,d\n", "confusions.layout", 1),
     ],
 )

@@ -49,7 +49,7 @@ class ModelSettings(PriorSettings):
         shared: dict[str, Any] = {name: getattr(self, name) for name in PriorSettings.model_fields}
         shared |= {"tableaux": self.tableaux[0].holding(tableaux, self.tableaux[0].file), "prior_variance": None}
         sds = self.prior_sd or list(map(math.sqrt, self.prior_variance or ()))
-        axes = {"prior_mean": self.prior_mean, "prior_sd": sds, "l1": self.l1}
+        axes: dict[str, Any] = {"prior_mean": self.prior_mean, "prior_sd": sds, "l1": self.l1}
         combinations = itertools.product(*(dict.fromkeys(values or [None]) for values in axes.values()))
         labels = [dict(zip(axes, combination, strict=True)) for combination in combinations]
         return [(own, PriorSettings.model_construct(**shared | own)) for own in labels]

@@ -1,8 +1,8 @@
 """How often listeners heard each sound (the stimulus) as each other (the response).
 
 Give the columns below, or a matrix: the responses across the top, and a row for each stimulus. Cells may be counts,
-shares or percentages; an empty one is 0. A row or column of totals is left out. In the long form, rows that repeat
-a pair are added up, and with no `count` each row is one trial.
+shares or percentages; an empty one is 0. Totals, accuracy and columns of notes are left out. In the long form, rows
+that repeat a pair are added up, and with no `count` each row is one trial.
 """
 
 from itertools import zip_longest
@@ -10,7 +10,7 @@ from itertools import zip_longest
 import numpy as np
 
 from soundlaw.formats.grid import Grid, read_grid
-from soundlaw.formats.numbers import Numbers
+from soundlaw.formats.numbers import Numbers, is_number
 from soundlaw.formats.schema import Column, Schema, header_key
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import (
@@ -48,10 +48,8 @@ SCHEMA = Schema(
         _COUNT,
     )
 )
-_TOTALS = ("total", "totals", "sum", "grandtotal")
+_TOTALS = ("total", "totals", "sum", "grandtotal", "correct", "percentcorrect", "accuracy")
 _NONE = ("-", "–", "—", ".")
-# The stimuli stand in one of the first so many columns.
-_MARGIN = 3
 
 # Stimulus, response, count and line.
 Cell = tuple[str, str, float, int]
@@ -70,13 +68,14 @@ def read(source: Source) -> Confusions:
             message, remedy = f"{stimulus!r} is never a response.", nearest(stimulus, responses)
             raise source.fail(UNHEARD, message, line=line, value=stimulus, remedy=remedy)
         counts[place[stimulus], place[response]] += count
-    if len(sounds) < 2 or not counts.any():
-        raise source.fail(LAYOUT, "There must be two sounds and a count.", line=cells[0][3], remedy="Add them.")
+    if len(sounds) < 2 or not counts.trace():
+        message = "No sound is heard as itself." if len(sounds) > 1 else "There is only one sound."
+        raise source.fail(LAYOUT, message, line=cells[0][3], remedy="Give the right responses and the wrong ones.")
     return Confusions(tuple(sounds), counts)
 
 
 def tabulate(confusions: Confusions) -> Columns:
-    sounds, played = confusions.sounds, confusions.counts.any(1)
+    sounds, played = confusions.sounds, confusions.counts.sum(1) > 0
     return {
         "stimulus": [sound for sound, kept in zip(sounds, played, strict=True) if kept for _ in sounds],
         "response": list(sounds) * int(played.sum()),
@@ -108,8 +107,8 @@ def _long(grid: Grid, source: Source) -> list[Cell]:
 def _matrix_top(grid: Grid) -> tuple[int, int] | None:
     """The row of responses and the column of stimuli: the first ones that name a sound in common."""
     for top, row in enumerate(grid.rows[:HEADER_ROWS]):
-        labels = set(map(_sound, filter(None, row)))
-        for left in range(min(len(row), _MARGIN)) if len(labels) > 1 else ():
+        labels = {_sound(cell) for cell in row if cell}
+        for left in range(len(row) if len(labels) > 1 else 0):
             if any(_sound(below[left]) in labels for below in grid.rows[top + 1 :] if len(below) > left):
                 return top, left
     return None
@@ -118,37 +117,49 @@ def _matrix_top(grid: Grid) -> tuple[int, int] | None:
 def _matrix(grid: Grid, source: Source) -> list[Cell]:
     corner = _matrix_top(grid)
     if corner is None:
-        remedy = "Put the responses across the top and a stimulus before each row, or use stimulus,response,count."
+        remedy = "Spell the sounds alike across the top and before the rows, or use stimulus,response,count."
         raise source.fail(LAYOUT, "No confusion matrix was found.", line=grid.lines[0], remedy=remedy)
     top, left = corner
-    header = grid.rows[top]
+    header, line = grid.rows[top], grid.lines[top]
     # R's write.table leaves out the corner cell.
-    header = ["", *header] if len(header) == len(grid.rows[top + 1]) - 1 and grid.rows[top + 1][-1] else header
+    if not left and len(header) == len(grid.rows[top + 1]) - 1 and grid.rows[top + 1][-1]:
+        header = ["", *header]
+    rows = _stimulus_rows(grid, top, left, header, source)
+    responses: dict[str, list[str]] = {}
+    for place, name in enumerate(header):
+        texts = ["" if row[place] in _NONE else row[place] for row, _ in rows.values()]
+        is_aside = place < left or (any(texts) and not any(map(is_number, texts))) or header_key(name) in _TOTALS
+        if name and place != left and (_sound(name) in rows or not is_aside):
+            if _sound(name) in responses:
+                source.report(
+                    REPEATED_COLUMN, "The header names it twice.", line=line, column=name, remedy="Rename one."
+                )
+            responses[_sound(name)] = texts
+    if not responses or not rows:
+        raise source.fail(LAYOUT, "The matrix has no counts.", line=line, remedy="Add them.")
+    numbers = Numbers(set().union(*responses.values()), grid.delimiter, source.decimal)
+    lines = [line for _, line in rows.values()]
+    cells: list[Cell] = []
+    for response, texts in responses.items():
+        counts = convert(texts, lines, _COUNT, numbers, source, response)
+        cells += [(sound, response, n or 0.0, line) for sound, n, line in zip(rows, counts, lines, strict=True)]
+    source.stop_on_errors()
+    return cells
+
+
+def _stimulus_rows(
+    grid: Grid, top: int, left: int, header: list[str], source: Source
+) -> dict[str, tuple[list[str], int]]:
+    """Each stimulus's cells and line. Notes and totals are left out."""
     rows: dict[str, tuple[list[str], int]] = {}
     for row, line in zip(grid.rows[top + 1 :], grid.lines[top + 1 :], strict=True):
         row = [*row, *[""] * (len(header) - len(row))]
         if any(cell and not name for cell, name in zip_longest(row[left + 1 :], header[left + 1 :])):
             raise source.fail(LONG_ROW, "A cell stands under no response.", line=line, remedy="Name its column.")
-        if not any(row[left + 1 :]) or header_key(row[left]) in _TOTALS:
+        if sum(map(bool, row)) < 2 or header_key(row[left]) in _TOTALS:
             continue
         if not row[left]:
             raise source.fail(LAYOUT, "The row has no stimulus.", line=line, remedy="Fill it in.")
         if (first := rows.setdefault(_sound(row[left]), (row, line))[1]) != line:
             source.report(REPEATED_KEY, f"{row[left]!r} is on line {first} too.", line=line, remedy="Remove one.")
-    places = [p for p in range(left + 1, len(header)) if header[p] and header_key(header[p]) not in _TOTALS]
-    if not (rows and places):
-        raise source.fail(LAYOUT, "The matrix has only totals.", line=grid.lines[top], remedy="Add the sounds.")
-    for name in {header[place] for place in places if header[left + 1 :].count(header[place]) > 1}:
-        source.report(
-            REPEATED_COLUMN, "The header names it twice.", line=grid.lines[top], column=name, remedy="Rename one."
-        )
-    numbers = Numbers({row[place] for row, _ in rows.values() for place in places}, grid.delimiter, source.decimal)
-    lines = [line for _, line in rows.values()]
-    cells: list[Cell] = []
-    for place in places:
-        texts = ["" if row[place] in _NONE else row[place] for row, _ in rows.values()]
-        counts = convert(texts, lines, _COUNT, numbers, source, header[place])
-        for stimulus, count, line in zip(rows, counts, lines, strict=True):
-            cells.append((stimulus, _sound(header[place]), count or 0.0, line))
-    source.stop_on_errors()
-    return cells
+    return rows

@@ -13,7 +13,8 @@ from numba import njit
 STOCHASTIC_OT, NOISY_HG, MAXENT = range(3)
 
 _inlined = njit(inline="always", error_model="numpy")
-_compiled = njit(cache=True, error_model="numpy", _nrt=False)
+# The loops allocate nothing, so they can do without reference counting.
+_compiled = njit(cache=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
 
 _LAYERS = 256
 _TAIL = 3.6541528853610088

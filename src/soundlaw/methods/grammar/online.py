@@ -104,6 +104,13 @@ def run(
     return Run(np.array(history), np.array([*along, learner.probabilities(values, evaluations)]), np.array(errors))
 
 
+def _distance(design: Design, counts: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """The share of a tableau's outputs that would have to change to match its counts, averaged over tableaux."""
+    totals = design.totals(counts)
+    shares = counts[totals > 0] / totals[totals > 0]
+    return np.asarray(np.abs(probabilities[:, totals > 0] - shares).sum(1) / 2 / shares.sum())
+
+
 def summarise(
     tableaux: Tableaux, design: Design, stages: Sequence[tuple[int, float]], runs: Sequence[Run]
 ) -> dict[str, dict[str, Any]]:
@@ -112,10 +119,8 @@ def summarise(
     trials, constraints, rows = np.r_[0, np.cumsum(lengths)], tableaux.constraints, design.row_of
     values = np.array([own.values for own in runs])
     final = np.array([own.probabilities[-1] for own in runs])
-    probabilities = np.mean([own.probabilities for own in runs], axis=0)[:, rows]
-    observed = np.isfinite(tableaux.shares)
-    # Half the summed difference is the share of an input's outputs that would have to change.
-    distance = np.abs(probabilities - tableaux.shares)[:, observed].sum(1) / 2 / tableaux.shares[observed].sum()
+    means = np.mean([own.probabilities for own in runs], axis=0)
+    probabilities, distance = means[:, rows], _distance(design, design.pooled(tableaux.counts), means)
     error_rate = np.mean([own.errors for own in runs], axis=0) / lengths
     return {
         "weights": {"constraint": constraints, "weight": values[:, -1].mean(0), "sd": values[:, -1].std(0, ddof=ddof)},

@@ -46,7 +46,7 @@ class Pairs:
         return Pairs(self.tableaux, self.winners[kept], self.rivals[kept])
 
     def tied(self) -> "Pairs":
-        return self.only(~self.differences.any(1))
+        return self.only(np.flatnonzero(~self.differences.any(1)))
 
     def informative(self) -> "Pairs":
         """The first pair of each difference that has an L."""

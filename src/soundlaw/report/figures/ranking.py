@@ -104,7 +104,7 @@ def _note(unlinked: list[str], arguments: DataFrame | None, width: float) -> str
     lines = ["Also required:", *lines] if lines else []
     if unlinked:
         lines.append(f"In no fixed order with any other: {listed(unlinked)}")
-    return "\n".join(fill(line, int(width / _INCHES_PER_LETTER)) for line in lines)
+    return "\n".join(fill(line, int(width / _INCHES_PER_LETTER), break_on_hyphens=False) for line in lines)
 
 
 def conflict(table: DataFrame, axes: list[str]) -> Figure:
