@@ -131,7 +131,8 @@ class Batch:
             raise BadReferenceError(f"These experiments need each other: {' → '.join([*self._waiting, name])}.")
         self._waiting.append(name)
         try:
-            outcome = self._once(read_experiment(user.workspace.experiments()[name]), False, None, False)
+            feeder = read_experiment(user.workspace.experiments()[name])
+            outcome = self._once(feeder, _key(feeder, True) in self._done, None, False)
         finally:
             self._waiting.pop()
         if outcome.failures:
