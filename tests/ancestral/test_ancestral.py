@@ -122,6 +122,13 @@ def test_gold_as_states_or_forms(run, gold):
     assert (summary["scored"], summary["hits"], summary["most_frequent_word"]) == (2, 1.5, 1)
 
 
+def test_a_matrix_with_moved_and_extra_columns(read):
+    expected = read("costs", "word,a,b\na,0,1\nb,2,0\n")[0]
+    assert expected.costs["", "b", "a"] == 2
+    assert read("costs", "b,a,word\n1,0,a\n0,2,b\n")[0] == expected
+    assert read("costs", "word,a,b,note\na,0,1,checked\nb,2,0,\n")[0] == expected
+
+
 def test_a_gold_language_on_the_tree_does_not_vote(run):
     result = run(model="fitch", gold_language="oldi1245")
     assert column(result, "concepts", "root")[1] == "5"

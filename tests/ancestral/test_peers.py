@@ -143,8 +143,8 @@ def test_bantu(run):
         assert own["rate"] == pytest.approx(float(row["leave_rate"]), rel=1e-3)
 
 
-def test_village_where_phangorn_underflows(run, offline):
-    """phangorn's root probability for this concept is 0.004 off, so it is checked in logarithms instead."""
+def test_village_where_phangorn_differs(run, offline):
+    """phangorn's root probability for this concept is 0.004 from ours, so a plain sum in logarithms decides."""
     tree, forms = offline(soundlaw.load, BANTU["tree"]).trees[0], offline(soundlaw.load, BANTU["words"])
     words = forms[forms["concept"] == "village"].groupby("language")["cognates"].agg(set).to_dict()
     states = sorted(set().union(*words.values()))

@@ -166,7 +166,7 @@ class FamilySettings(CodedWords):
                 others.append(tip)
         if others:
             message = f"No language of the wordlist matches the tips {listed(map(repr, others))}."
-            remedy = f"Languages with no tip: {listed(free.values())}." if free else None
+            remedy = f"Languages with no tip: {listed(free.values())}." if free else ""
             findings.append(UNKNOWN_TIP.at(self.tree.file, message, line=line, value=others[0], remedy=remedy))
         if findings:
             remedy = f"{findings[-1].remedy or ''} {_TABLE_REMEDY}, and --prune removes tips that match nothing."

@@ -7,7 +7,7 @@ Give a row per pair with the columns below, or a square matrix with a row per pa
 import math
 
 from soundlaw.formats.grid import Grid, read_grid
-from soundlaw.formats.numbers import Numbers
+from soundlaw.formats.numbers import Numbers, is_number
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import BAD_CELL, HEADER_ROWS, body, convert, find_columns, records_of, widest_row
@@ -55,12 +55,16 @@ def _as_pairs(grid: Grid, source: Source) -> Grid:
     header = grid.rows[top]
     # R writes no header cell above the row names.
     header = ["", *header] if len(grid.rows[-1]) == len(header) + 1 else header
-    (parents, *cells), lines = body(grid, top + 1, header, source)
+    cells, lines = body(grid, top + 1, header, source)
+    # The parents' column need not come first, and a column of notes names no parent and holds no number.
+    key = next((p for p, own in enumerate(cells) if sorted(own) == sorted(header[:p] + header[p + 1 :])), 0)
+    parents = cells[key]
+    places = [p for p, name in enumerate(header) if p != key and (name in parents or any(map(is_number, cells[p])))]
     pairs = Grid([["from", "to", "cost"]], [grid.lines[top]], grid.delimiter)
     for row, parent in enumerate(parents):
-        for child, column in zip(header[1:], cells, strict=True):
-            if column[row] and not (parent == child and column[row] in ("-", ".")):
-                pairs.rows.append([parent, child, column[row]])
+        for child, cost in ((header[place], cells[place][row]) for place in places):
+            if cost and not (parent == child and cost in ("-", ".")):
+                pairs.rows.append([parent, child, cost])
                 pairs.lines.append(lines[row])
     return pairs
 

@@ -33,7 +33,7 @@ def read(source: Source) -> Gold:
     if not source.columns and not any(len(places) == 2 for places in found):
         # Either there is no header, or it calls the words after the ancestor.
         start = next((row + 1 for row, places in enumerate(found) if places.get("concept") == 0), 0)
-        if max(len(list(filter(None, row))) for row in grid.rows) <= 2:
+        if max(len(list(filter(None, row))) for row in grid.rows) == 2:
             grid = Grid([["concept", "word"], *grid.rows[start:]], [1, *grid.lines[start:]], grid.delimiter)
     records = records_of(grid, source, SCHEMA)
     words: dict[str, list[str]] = {}

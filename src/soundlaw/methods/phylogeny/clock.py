@@ -13,7 +13,10 @@ from soundlaw.methods.phylogeny.markov import process_of
 from soundlaw.methods.phylogeny.pruning import Pruning
 from soundlaw.model.characters import Character
 
+_FARTHEST = 8
 _MOST_PASSES = 200
+# A pass takes time in proportion to the tree's depth, so a ladder of thousands of tips gets fewer.
+_MOST_LEVELS, _FEWEST_PASSES = 100_000, 10
 
 
 def fit_lengths(levels: Levels, characters: Sequence[Character]) -> tuple[Floats, bool]:
@@ -21,10 +24,18 @@ def fit_lengths(levels: Levels, characters: Sequence[Character]) -> tuple[Floats
     from scipy.optimize import minimize
 
     clock, parts = Clock(levels), list(batches(characters, levels))
-    options = {"ftol": 1e-10, "maxfun": _MOST_PASSES}
-    bounds = [(-8, 8)] * len(clock.inner)
-    found = minimize(clock.loss, np.zeros(len(clock.inner)), (parts,), "L-BFGS-B", True, bounds=bounds, options=options)
-    return clock.lengths(clock.ages(found.x)), found.status != 1
+    passes = np.clip(_MOST_LEVELS // len(levels.below), _FEWEST_PASSES, _MOST_PASSES)
+    # Every branch bears on the root's age, so the search takes smaller steps in it, and ends three times sooner.
+    scales = np.append(len(clock.inner) ** -0.5, np.ones(len(clock.inner) - 1))
+
+    def loss(point: Floats) -> tuple[float, Floats]:
+        value, gradient = clock.loss(point * scales, parts)
+        return value, gradient * scales
+
+    options = {"ftol": 1e-10, "maxfun": int(passes), "maxcor": 40}
+    bounds = np.outer(_FARTHEST / scales, [-1, 1])
+    found = minimize(loss, np.zeros(len(scales)), method="L-BFGS-B", jac=True, bounds=bounds, options=options)
+    return clock.lengths(clock.ages(found.x * scales)), found.status != 1
 
 
 class Clock:

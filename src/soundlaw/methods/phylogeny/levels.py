@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 _BATCH_CELLS = 4_000_000
 # Padding this many cells costs about as much as the calls that one more batch makes at one level.
-_CELLS_PER_LEVEL = 6_000
+_CELLS_PER_LEVEL = 15_000
 
 
 @dataclass(frozen=True)
