@@ -26,15 +26,11 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
-      - uses: actions/cache@v4
-        with:
-          path: ~/.cache/soundlaw
-          key: pinned-${{ hashFiles('datasets/*/dataset.json') }}
-          restore-keys: pinned-
       - name: Install a font for the Chinese characters in figures
         run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
       - run: pip install --constraint constraints.txt --editable ".[all]"
-      - run: soundlaw run --all --jobs -1 --out results
+      # Offline, so that no page holds rows of pinned data, which are not ours to publish.
+      - run: soundlaw run --all --offline --jobs -1 --out results
       - run: soundlaw report results --out site
       - uses: actions/upload-pages-artifact@v3
         with:

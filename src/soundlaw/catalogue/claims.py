@@ -35,7 +35,7 @@ class Judgement:
         """What the value is held against, in words."""
         claim = self.claim
         if claim.above:
-            return f"above {brief(self.other)}"
+            return "first above second"
         if claim.published is not None:
             return as_text(claim.published) + (f" ± {claim.tolerance:g}" if claim.tolerance else "")
         bounds = (("at least", claim.at_least), ("at most", claim.at_most))

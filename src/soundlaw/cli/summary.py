@@ -63,7 +63,10 @@ def show_claims(outcome: Outcome, *, every: bool) -> None:
         if judgement.verdict is None:
             say(f"  CANNOT JUDGE    {claim.says}: {judgement.problem}")
         elif every or judgement.changed:
-            figures = f"paper {judgement.paper}, rerun {brief(judgement.found)}"
+            found = f"rerun {brief(judgement.found)}"
+            figures = (
+                f"{found} against {brief(judgement.other)}" if claim.above else f"paper {judgement.paper}, {found}"
+            )
             say(f"  {judgement.verdict:<15} {claim.says} ({figures})")
             if judgement.changed:
                 say(f"  {'':<15} CHANGED: the spec records {claim.verdict}")
