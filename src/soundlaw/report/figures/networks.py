@@ -8,14 +8,14 @@ from soundlaw.report.figures.canvas import groups, panels, shared_legend
 
 _LABELS = {
     "mse": "mean squared error",
-    "test_mse": "mean squared error, held-out forms",
+    "test_mse": "held-out mean squared error",
     "accuracy": "forced-choice accuracy",
 }
 
 
 def by_epoch(table: DataFrame, by: list[str], value: str) -> Figure:
     """A line per language, with a band of one standard error."""
-    size = {"width": 2.6, "height": 2.6, "across": 5} if "type" in by else {"width": 4.6, "height": 3.4, "across": 2}
+    size = {"width": 2.6, "height": 2.6, "across": 5} if "type" in by else {"width": 5.6, "height": 3.6, "across": 2}
     figure, parts = panels(table, by, **size)
     for panel, part in parts:
         for name, line in groups(part, ["trained_on"]):
