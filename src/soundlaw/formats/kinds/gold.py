@@ -8,7 +8,7 @@ import re
 
 from soundlaw.formats.grid import Grid, read_grid
 from soundlaw.formats.schema import Column, Schema
-from soundlaw.formats.source import Source
+from soundlaw.formats.source import UNREADABLE, Source
 from soundlaw.formats.table import HEADER_ROWS, find_columns, records_of
 from soundlaw.model.characters import Gold
 from soundlaw.model.columns import Columns
@@ -28,6 +28,9 @@ SCHEMA = Schema(
 
 
 def read(source: Source) -> Gold:
+    if not source.path.suffix and not source.exists():
+        remedy = "Check the path. To score against a language of the wordlist, give it as --gold-language."
+        raise source.fail(UNREADABLE, "There is no such file.", remedy=remedy)
     grid = read_grid(source)
     found = [find_columns(row, source, SCHEMA.columns) for row in grid.rows[:HEADER_ROWS]]
     if not source.columns and not any(len(places) == 2 for places in found):

@@ -118,6 +118,9 @@ def shares(tables: dict[str, DataFrame], axes: list[str]) -> Figure:
                 nodes.append(node)
         size = 36 if len(drawing.tips) <= MOST_NAMED_TIPS else 6
         sizes = [size * (2.5 if node == 0 else 1) for node in nodes]
+        # A wedge's radius is twice a marker's. The empty disc shows what the shares leave over.
+        discs = [4 * own for own in sizes]
+        drawing.panel.scatter(drawing.x[nodes], drawing.y[nodes], discs, "#eeeeee", linewidths=0, zorder=2.5)
         drawing.panel.scatter(drawing.x[nodes], drawing.y[nodes], sizes, colours, linewidths=0, zorder=3).set_paths(
             wedges
         )
