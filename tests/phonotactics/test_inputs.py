@@ -43,6 +43,7 @@ def test_a_damaged_file_gives_a_value_or_an_error(read, kind, data):
         "\tsyllabic\tnasal\r\np\t-\t0\t\r\nm\t-\t+\r\na\t+\t0",
         "Consonants and vowels\n;syllabic;nasal\np;−;\nm;–;+\na;+;\n",
         "feature,p,m,a\n[syllabic],-,-,+\n[nasal],0,+,0\n",
+        "syllabic,Segment,nasal\n-,p,0\n-,m,+\n+,a,0\n",
         "syllabic,nasal\np,-1,0\nm,-1,1\na,1,0\n",
         ",segment,syllabic,nasal,note\n0,p,-,0,rare\n1,m,-,+,\n2,a,+,0,\n",
     ],
@@ -50,6 +51,17 @@ def test_a_damaged_file_gives_a_value_or_an_error(read, kind, data):
 def test_feature_tables_as_people_write_them(read, text):
     features, _ = read("features", text)
     assert features.extensions == {"+syllabic": {"a"}, "-syllabic": {"p", "m"}, "+nasal": {"m"}}
+
+
+def test_rows_for_word_edges_and_reserved_names(read):
+    features, findings = read("features", "\tWord_Boundary\tMB\n<#\t+\t+\n#>\t+\t+\na\t-\t-\n¦\t-\t+\n")
+    alphabet = Alphabet(features)
+    assert (alphabet.symbols, alphabet.spelled(alphabet.boundaries), findings) == (("#", "a", "¦"), "¦", [])
+
+
+def test_a_bad_first_count_is_not_taken_for_a_header(read):
+    _, (finding,) = read("corpus", "p a\tabout 12\nm a\t3\np i\t1\n")
+    assert (finding.rule, finding.line) == ("table.bad-cell", 1)
 
 
 def test_segments_that_features_do_not_part(read):
@@ -171,3 +183,15 @@ def test_exceptions_are_listed(write):
     assert tables["exceptions"].values.tolist() == [["oral", "nasal", "tauto", "p i m a", 2]]
     tables = soundlaw.run("cooccurrence", corpus=corpus, classes=["p", "m"], tier="{p,m}").tables
     assert list(tables["counts"]["observed"]) == [20, 2, 0, 20, 0, 0, 4, 0]
+
+
+def test_validate_holds_a_dataset_against_its_features(write):
+    write("datasets/mine/words.txt", "p a\nm o\n")
+    write("datasets/mine/features.csv", FEATURES)
+    resources = {
+        "words": {"kind": "corpus", "path": "words.txt"},
+        "chart": {"kind": "features", "path": "features.csv"},
+    }
+    about = {"format": 1, "title": "Mine", "version": "1", "licence": "CC0-1.0", "citation": "None"}
+    (finding,) = soundlaw.validate(write("datasets/mine/dataset.json", about | {"resources": resources}))
+    assert (finding.rule, finding.line, finding.value) == ("corpus.unknown-segment", 2, "o")

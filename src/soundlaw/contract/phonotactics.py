@@ -60,7 +60,7 @@ class WordSettings(RunnerSettings):
         return True
 
     def material(self, corpus: Input | None, test: Corpus | None, needed: frozenset[str] = frozenset()) -> "Material":
-        from soundlaw.methods.phonotactics.material import Reading, prepare
+        from soundlaw.methods.phonotactics.material import SEGMENTS, Reading, prepare
         from soundlaw.methods.phonotactics.notation import located
 
         features, profile = (given.value if given else None for given in (self.features, self.profile))
@@ -69,6 +69,7 @@ class WordSettings(RunnerSettings):
             material = prepare(corpus.value if corpus else None, test, reading)
         if has_errors(material.findings):
             raise InputError(material.findings)
+        SEGMENTS.check(len(material.alphabet.features.segments))
         return material
 
 

@@ -126,7 +126,7 @@ class Alphabet:
 
     def _labels(self, text: str) -> list[str]:
         """Values are parted by commas or spaces, or run together as in the names of tiers (-sonorant+cg)."""
-        labels = []
+        labels: list[str] = []
         for part in filter(None, map(str.strip, text.translate(_MINUS).split(","))):
             whole = part in self.values
             labels += [part] if whole else [piece.strip() for piece in re.split(r"(?<=.)(?=[-+])", part)]

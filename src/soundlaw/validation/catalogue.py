@@ -18,6 +18,7 @@ from soundlaw.model.errors import InputError, SoundlawError, UnavailableError
 from soundlaw.model.findings import Finding, Rule
 from soundlaw.validation.cldf.resource import with_cldf_rules
 from soundlaw.validation.licence import SPDX_REMEDY, spdx
+from soundlaw.validation.segments import check_segments
 
 BAD_ID = Rule("folder.id", "error", "A folder's name is not an id: lower-case letters, digits, - and _.")
 LICENCE = Rule("dataset.licence", "error", "A licence is not an SPDX expression.")
@@ -48,12 +49,13 @@ def check_dataset(path: Path, loader: Loader, *, pin_warnings: bool = True) -> I
         yield from error.findings
         return
     yield from _check_licence(dataset, ["licence"], dataset.manifest.licence)
+    resources = []
     for name, resource in dataset.manifest.resources.items():
         place = ["resources", name]
         if resource.upstream:
             yield from _check_licence(dataset, [*place, "upstream", "licence"], resource.upstream.licence)
         try:
-            loaded = loader.load_resource(dataset, name)
+            resources.append(loaded := loader.load_resource(dataset, name))
             findings = with_cldf_rules(resource.kind, loaded.source, loaded.findings, fetch=not loader.offline)
             yield from (f for f in findings if pin_warnings or not resource.upstream or f.severity == "error")
         except UnavailableError:
@@ -61,6 +63,7 @@ def check_dataset(path: Path, loader: Loader, *, pin_warnings: bool = True) -> I
             yield finding_at(dataset.source, NOT_CHECKED, place, message, "Run `soundlaw fetch`, or add --fetch.")
         except SoundlawError as error:
             yield finding_at(dataset.source, PIN, place, str(error))
+    yield from check_segments(resources)
 
 
 def _check_licence(dataset: Dataset, place: Location, licence: str) -> Iterator[Finding]:

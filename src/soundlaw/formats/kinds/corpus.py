@@ -110,10 +110,16 @@ def _with_header(grid: Grid) -> Grid:
     numbers = {cell for cell in set(seconds) if is_number(cell)}
     first = "".join(rows[0][1:])
     has_counts = 2 * sum(cell in numbers for cell in seconds) > len(seconds) if seconds else is_number(first)
-    if has_counts and first and not is_number(first):
+    # A first row with a bad count is no header.
+    if has_counts and first and not is_number(first) and not _is_spaced(rows[0][0]):
         rows, lines = rows[1:], lines[1:]
     header = ["word", "count" if has_counts else "label"][: max(map(len, rows))]
     return Grid([header, *rows], [lines[0], *lines], grid.delimiter)
+
+
+def _is_spaced(text: str) -> bool:
+    pieces = text.split()
+    return len(pieces) > 1 and all(len(piece) <= 3 for piece in pieces)
 
 
 def _corpus(records: Records, source: Source) -> Corpus:

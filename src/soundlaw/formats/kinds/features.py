@@ -1,7 +1,8 @@
 """Segments by features: a row per segment, its symbol first, under a header of feature names.
 
 Cells are `+`, `-`, and `0` or nothing for unspecified, as in the UCLA Phonotactic Learner's `Features.txt`. A chart
-with the segments across the top is read too. A table may hold numbers instead:
+with the segments across the top is read too. Rows that are `+wb`, the word edges, are left out. A table may hold
+numbers instead:
 
 | Numbers used | Meaning |
 | --- | --- |
@@ -27,6 +28,9 @@ OPTIONS = {"segments": "`rows` or `columns`: where the segments are, when the fe
 
 _SIGNS = {"+": PLUS, "＋": PLUS, "✓": PLUS, **dict.fromkeys("-−–—‐‑", MINUS)}
 _WORDS = {"true": PLUS, "false": MINUS, **dict.fromkeys(("", "0", "0.0", "±", "∅", "na", "n/a", "nan"))}
+_SEGMENT_HEADERS = ("segment", "segments", "seg", "symbol", "phoneme", "phone", "ipa", "sound")
+# The features to which the phonotactic learner gives a meaning.
+_RESERVED = {"wb": "wb", "wordboundary": "wb", "mb": "mb", "morphemeboundary": "mb", "copy": "copy"}
 _FAMILIAR = ("syl", "son", "cons", "cont", "voi", "nas", "lab", "cor", "dor", "high", "low", "back", "round", "lat")
 
 
@@ -34,14 +38,15 @@ def read(source: Source) -> Features:
     grid = read_grid(source, lambda sheet: _first_values(sheet) is not None)
     header, rows, lines, line = _layout(grid, source)
     is_mgl = header_key(header[0]) == "ascii"
-    if is_mgl:
-        real = [place for place, row in enumerate(rows) if row[1] != "~"]  # That program's sign for no segment.
-        header, rows, lines = header[1:], [rows[place][1:] for place in real], [lines[place] for place in real]
+    first = 1 if is_mgl else _segment_column(header, rows)
+    order = [first, *(place for place in range(is_mgl, len(header)) if place != first)]
+    header, *rows = ([row[place] for place in order] for row in (header, *rows))
     if _is_transposed(header, rows, source):
         header, *rows = map(list, zip(header, *rows, strict=True))
         lines, line = [line] * len(rows), lines[0]
     places = [place for place in range(1, len(header)) if _holds_values([row[place] for row in rows], header[place])]
     names, segments = [header[place].strip("[]±") for place in places], [row[0] for row in rows]
+    names = [_RESERVED.get(header_key(name), name) for name in names]
     _check_names(names, segments, lines, line, source)
     cells = [[row[place] for place in places] for row in rows]
     meanings = _meanings({cell for row in cells for cell in row}, is_mgl, Numbers((), grid.delimiter, source.decimal))
@@ -51,7 +56,11 @@ def read(source: Source) -> Features:
                 message = f"{cell!r} is not a feature value."
                 source.report(BAD_CELL, message, line=own_line, column=name, value=cell, remedy="Write +, - or 0.")
     source.stop_on_errors()
-    features = Features(tuple(segments), tuple(names), tuple(tuple(meanings[cell] for cell in row) for row in cells))
+    values = {segment: tuple(meanings[cell] for cell in row) for segment, row in zip(segments, cells, strict=True)}
+    if "wb" in names:
+        # Every model has word edges of its own.
+        values = {segment: row for segment, row in values.items() if row[names.index("wb")] != PLUS}
+    features = Features(tuple(values), tuple(names), tuple(values.values()))
     for group in features.alike():
         message = f"The features do not tell {listed(group)} apart."
         source.report(ALIKE, message, line=lines[segments.index(group[1])], remedy="Add a feature that does.")
@@ -111,6 +120,13 @@ def _layout(grid: Grid, source: Source) -> tuple[list[str], list[list[str]], lis
     if margin + 1 >= len(header):
         raise source.fail(EMPTY, "There are no features.", line=grid.lines[top], remedy="Add a column for each.")
     return header[margin:], [row[margin:] for row in rows], lines, grid.lines[top]
+
+
+def _segment_column(header: list[str], rows: list[list[str]]) -> int:
+    """Of the columns that are not feature values, the one headed as segments, else the first."""
+    texts = [place for place in range(len(header)) if not all(_is_value(row[place]) for row in rows)]
+    named = [place for place in texts if header_key(header[place]) in _SEGMENT_HEADERS]
+    return [*named, *texts, 0][0]
 
 
 def _is_transposed(header: list[str], rows: list[list[str]], source: Source) -> bool:

@@ -12,7 +12,7 @@ from soundlaw.methods.phonotactics.judgments import BY_POSITION, compared, match
 from soundlaw.methods.phonotactics.material import Material
 from soundlaw.methods.phonotactics.notation import constraints_of
 from soundlaw.methods.phonotactics.words import Floats, Words
-from soundlaw.model.corpus import Judgments
+from soundlaw.model.corpus import Judgments, Word
 from soundlaw.model.findings import Finding, Rule, nearest
 from soundlaw.model.phonotactics import Constraint, Tier, WrittenConstraint
 
@@ -134,7 +134,8 @@ def _modelled(
 def _nonce_words(model: "Distribution", count: int, material: Material, rng: Generator) -> Words:
     if not material.corpus:
         return model.sample(count, rng)[0]
-    known, new = set(material.corpus.words), {}
+    known = set(material.corpus.words)
+    new: dict[Word, None] = {}
     for _ in range(_MOST_DRAWS):
         drawn = model.sample(max(count, 1_000), rng)[0].spelled(material.alphabet)
         new |= dict.fromkeys(word for text in drawn if (word := tuple(text.split())) not in known)

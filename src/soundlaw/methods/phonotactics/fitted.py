@@ -37,7 +37,8 @@ def fit_summary(
     fitted: Fit, constraints: Sequence[Constraint], observed: Floats | None, rng: Generator
 ) -> dict[str, Any]:
     model = fitted.model
-    summary = {"constraints": len(constraints), "states": model.lattice.states, "exact": model.lattice.exact}
+    summary: dict[str, Any] = {"constraints": len(constraints)}
+    summary |= {"states": model.lattice.states, "exact": model.lattice.exact}
     if model.lengths.counts is None:
         summary["log_z"] = model.log_normalisers[1]
     if observed is not None:

@@ -106,8 +106,8 @@ def exact_gain(
 
 def _completed(shares: Floats, mean: float) -> tuple[Floats, Floats]:
     """Shares and their numbers of matches, with a last entry that holds the remaining words at their mean."""
-    counts, rest = np.arange(len(shares)), max(1 - shares.sum(), 1e-300)
-    return np.append(shares, rest), np.append(counts, max(mean - shares @ counts, 0) / rest)
+    counts, rest = np.arange(len(shares)), max(1 - float(shares.sum()), 1e-300)
+    return np.append(shares, rest), np.append(counts, max(mean - float(shares @ counts), 0) / rest)
 
 
 def _ceiling(shares: Floats, counts: Floats, target: float) -> float:

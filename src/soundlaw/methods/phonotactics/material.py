@@ -19,6 +19,7 @@ NO_SEGMENTS = Rule("corpus.no-segments", "error", "A word has no segments.")
 SEGMENTS = Limit("segments", 250, "segments in the feature table", "Remove those that the language lacks.")
 BOUNDARY, COPY = "¦", "X"
 _MOST_LEFT_OUT = 0.25
+_REMEDY = "Add its row, or mend the word, with a space between its segments."
 
 
 @dataclass
@@ -70,7 +71,8 @@ class Reading:
 
 def prepare(corpus: Corpus | None, test: Corpus | None, reading: Reading) -> Material:
     learned, tested = (_text(given, reading) if given else None for given in (corpus, test))
-    texts, findings = [text for text in (learned, tested) if text], []
+    texts = [text for text in (learned, tested) if text]
+    findings: list[Finding] = []
     if learned and learned.was_spelled:
         findings += _leave_out_unspellable(learned, reading)
     if tested and tested.was_spelled:
@@ -90,7 +92,6 @@ def prepare(corpus: Corpus | None, test: Corpus | None, reading: Reading) -> Mat
         findings += _misfits(text, alphabet, is_generated=not reading.features)
     if reading.copies:
         alphabet = _mark_copies(texts, alphabet, reading.copies)
-    SEGMENTS.check(len(alphabet.features.segments))
     return Material(alphabet, learned, tested, findings)
 
 
@@ -141,7 +142,7 @@ def _misfits(text: Text, alphabet: Alphabet, is_generated: bool) -> Iterator[Fin
             counts[segment] += 1
             firsts.setdefault(segment, lines[row])
     lack = "PanPhon does not know the segment" if is_generated else "The feature table has no segment"
-    remedy = "Write it in IPA, or give --features or --profile." if is_generated else "Add its row, or mend the word."
+    remedy = "Write it in IPA, or give --features or --profile." if is_generated else _REMEDY
     for segment in sorted(counts, key=lambda own: (-counts[own], own))[:20]:
         message = f"{lack} {segment!r}."
         yield UNKNOWN.at(file, message, line=firsts[segment], value=segment, remedy=remedy, count=counts[segment])

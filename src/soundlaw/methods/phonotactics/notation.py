@@ -74,7 +74,8 @@ def with_default(tiers: Sequence[Tier], alphabet: Alphabet, longest: int) -> lis
 def constraints_of(
     grammar: Sequence[WrittenConstraint], given: Sequence[Tier], alphabet: Alphabet, file: str
 ) -> tuple[list[Constraint], list[Finding]]:
-    tiers, findings = {tier.name: tier for tier in given}, []
+    tiers = {tier.name: tier for tier in given}
+    findings: list[Finding] = []
     for name in dict.fromkeys(own.tier for own in grammar if own.tier not in tiers):
         tiers[name] = _tier_in(grammar, name, alphabet, file, findings)
     constraints = []

@@ -16,7 +16,7 @@ def divided(corpus: Corpus, profile: Profile | None, known: Collection[str]) -> 
         corpus.is_spaced or (not profile and corpus.symbols <= {*known, *BOUNDARY_MARKS})
     ):
         return corpus.words, False
-    graphemes = profile.graphemes if profile else {segment: (segment,) for segment in known}
+    graphemes: dict[str, Word] = profile.graphemes if profile else {segment: (segment,) for segment in known}
     divide = _by_graphemes(graphemes) if graphemes else _as_ipa()
     words = []
     for text in corpus.spellings if profile and corpus.spellings else corpus.texts:

@@ -43,7 +43,7 @@ def fit(
         # With this scale, a step is the log of expected over observed if the constraint is independent of the rest.
         scale = np.sqrt(_logarithmic_mean(model.expected, targets) + 2 * PENALTY)
         step = _newton_step(curvature, gradient, scale, model.weights)
-        promise = -gradient @ step
+        promise = float(-gradient @ step)
         if 0 <= promise < max(tolerance, 1e-3 * noise):
             return Fit(model, curvature, True)
         moved = _line_search(model, observed, step, promise, noise) if promise > 0 else None

@@ -66,8 +66,8 @@ def judgments(table: DataFrame, axes: list[str]) -> Figure:
     markers = dict(zip(colours, _MARKERS, strict=False))
     for panel, part in parts:
         for name, own in groups(part, ["condition"]):
-            look = {"color": colours[name], "marker": markers[name], "s": 22, "alpha": 0.75, "linewidths": 0}
-            panel.scatter(own["harmony"], own["rating"], label=name or None, **look)
+            points = own["harmony"], own["rating"]
+            panel.scatter(*points, 22, colours[name], marker=markers[name], alpha=0.75, lw=0, label=name or None)
         panel.set(xlabel="harmony", ylabel="judgment")
     shared_legend(figure)
     return figure
