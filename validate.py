@@ -5,4 +5,5 @@ import sys
 from soundlaw.cli import main
 
 if __name__ == "__main__":
-    sys.exit(main(["validate", *sys.argv[1:]]))
+    sys.argv.insert(1, "validate")
+    sys.exit(main())

@@ -1,6 +1,8 @@
 """Arguments in, text out. Only the command that is asked for gets imported."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -20,6 +22,10 @@ from soundlaw.version import __version__
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit 0: all well. 1: an error in the data, a difference or a changed verdict. 2: wrong usage."""
     limit_from_start()
+    if arguments is None:
+        # The process is ours. Searching the imported modules for cycles, now and at exit, is a fifth of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
