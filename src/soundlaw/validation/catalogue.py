@@ -1,7 +1,7 @@
 """Checks datasets, experiments and whole workspaces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -26,19 +26,27 @@ PIN = Rule("dataset.pin", "error", "A pinned file does not have its pinned hash.
 
 
 def check_workspace(root: Path, loader: Loader) -> Iterator[Finding]:
-    for group, name, check in (
-        ("datasets", MANIFEST, partial(check_dataset, pin_warnings=False)),
-        ("experiments", SPEC, check_experiment),
-    ):
-        for folder in sorted(path for path in (root / group).glob("[!.]*") if path.is_dir()):
-            if not folder.resolve().is_relative_to(root.resolve()):
-                yield OUTSIDE.at(
-                    shown(folder), f"The link leads outside {shown(root)}.", remedy="Move the folder here."
-                )
-                continue
-            if not re.fullmatch(ID, folder.name):
-                yield BAD_ID.at(shown(folder), f"{folder.name!r} is not an id.", remedy="Use a name such as kuo2024.")
-            yield from check(folder / name, loader)
+    yield from _check_folders(root / "datasets", MANIFEST, partial(check_dataset, loader=loader, pin_warnings=False))
+    unchecked = []
+    for finding in _check_folders(root / "experiments", SPEC, partial(check_experiment, loader=loader)):
+        if finding.rule == NOT_CHECKED.name and Path(finding.file).name == SPEC:
+            unchecked.append(Path(finding.file).parent.name)
+        else:
+            yield finding
+    if unchecked:
+        message = f"Not checked in full, as an input is unfetched or comes from a run: {', '.join(unchecked)}."
+        yield NOT_CHECKED.at(shown(root / "experiments"), message, remedy="`soundlaw run` checks them.")
+
+
+def _check_folders(group: Path, name: str, check: Callable[[Path], Iterator[Finding]]) -> Iterator[Finding]:
+    root = group.parent
+    for folder in sorted(path for path in group.glob("[!.]*") if path.is_dir()):
+        if not folder.resolve().is_relative_to(root.resolve()):
+            yield OUTSIDE.at(shown(folder), f"The link leads outside {shown(root)}.", remedy="Move the folder here.")
+            continue
+        if not re.fullmatch(ID, folder.name):
+            yield BAD_ID.at(shown(folder), f"{folder.name!r} is not an id.", remedy="Use a name such as kuo2024.")
+        yield from check(folder / name)
 
 
 def check_dataset(path: Path, loader: Loader, *, pin_warnings: bool = True) -> Iterator[Finding]:
@@ -49,7 +57,7 @@ def check_dataset(path: Path, loader: Loader, *, pin_warnings: bool = True) -> I
         yield from error.findings
         return
     yield from _check_licence(dataset, ["licence"], dataset.manifest.licence)
-    resources = []
+    resources, unfetched = [], []
     for name, resource in dataset.manifest.resources.items():
         place = ["resources", name]
         if resource.upstream:
@@ -59,10 +67,13 @@ def check_dataset(path: Path, loader: Loader, *, pin_warnings: bool = True) -> I
             findings = with_cldf_rules(resource.kind, loaded.source, loaded.findings, fetch=not loader.offline)
             yield from (f for f in findings if pin_warnings or not resource.upstream or f.severity == "error")
         except UnavailableError:
-            message = f"{dataset.id}:{name} was not checked, since it is not on this machine."
-            yield finding_at(dataset.source, NOT_CHECKED, place, message, "Run `soundlaw fetch`, or add --fetch.")
+            unfetched.append(name)
         except SoundlawError as error:
             yield finding_at(dataset.source, PIN, place, str(error))
+    if unfetched:
+        message = f"Not fetched, and so not checked: {', '.join(unfetched)}."
+        remedy = "Run `soundlaw fetch`, or add --fetch."
+        yield finding_at(dataset.source, NOT_CHECKED, ["resources", unfetched[0]], message, remedy)
     yield from check_segments(resources)
 
 
