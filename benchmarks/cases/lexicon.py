@@ -29,6 +29,7 @@ def loans(concepts: int) -> Callable[[Path], dict[str, Any]]:
 
 
 def run_pybor(folder: Path, settings: dict[str, Any]) -> tuple[float, Any]:
+    """Its time leaves out imports and reading, so it is held against our call, which includes reading."""
     words = soundlaw.load(settings["words"])
     rows = {name: [[w.id, w.form, int(w.loan)] for w in own.itertuples()] for name, own in words.groupby("language")}
     (folder / "words.json").write_text(json.dumps(rows), encoding="utf-8")
@@ -63,6 +64,6 @@ CASES = [
         "usual",
         "loanwords",
         lambda folder: {"words": "wold:words", "model": "markov"},
-        Peer("pybor", "command", (PYBOR / ".venv").exists, run_pybor, same_predictions, stated=80, goal=30),
+        Peer("pybor", "computation", (PYBOR / ".venv").exists, run_pybor, same_predictions, stated=80, goal=30),
     ),
 ]

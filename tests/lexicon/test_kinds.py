@@ -36,7 +36,9 @@ def test_abvd_gives_words_or_a_finding(read, pieces):
 
 
 def test_spelling(read):
-    spelling, _ = read("spelling", "Role;Letters;Sound;Language\r\nVowel;A e;;\r\nvowel;e ə;;\r\ndigraph;gh;ɣ;Muna\r\n")
+    spelling, _ = read(
+        "spelling", "Role;Letters;Sound;Language\r\nVowel;A e;;\r\nvowel;e, ə;;\r\ndigraph;gh;ɣ;Muna\r\n"
+    )
     assert (spelling.vowels, spelling.digraphs) == (("a", "e", "ə"), (Digraph("gh", "ɣ", "Muna"),))
     _, findings = read("spelling", "role,letters\nvowel,aa\ndigraph,ng\n")
     assert [finding.line for finding in findings] == [2, 3]

@@ -97,5 +97,7 @@ def test_bad_settings(settings, message):
 def test_too_little_to_learn_from(toy):
     with pytest.raises(soundlaw.SoundlawError, match="No word has a cognate code"):
         run(toy.drop(columns="cognates"))
+    with pytest.raises(soundlaw.SoundlawError, match="no word forms"):
+        run(toy[["language", "concept", "cognates"]])
     with pytest.raises(soundlaw.SoundlawError, match="folds need 5 of each"):
         run(toy[:7])

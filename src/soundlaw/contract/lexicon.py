@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from soundlaw.model.wordlist import Wordlist
 
 LANGUAGE = Rule("lexicon.language", "error", "A setting names a language that the wordlist has no words of.")
+NO_FORMS = Rule("lexicon.no-forms", "error", "The wordlist has cognate sets, but not the words themselves.")
 WORDS = Limit("ranked-words", 1_000_000, "words", "Keep fewer languages with --where.")
 PAIRS = Limit("word-pairs", 500_000_000, "pairs of words for the same concept", "Keep fewer languages with --where.")
 WORD_LENGTH = Limit("ranked-word-length", 1000, "characters in one word", "Check the file for a missing quote.")
@@ -32,6 +33,12 @@ DENDROGRAM = Table(
     keys=("node",),
     values={"label": EXACT, "left": EXACT, "right": EXACT, "height": 1e-6},
 )
+
+
+def check_forms(words: Input) -> Iterator[Finding]:
+    if words.value.headers and not words.value.headers.keys() & {"forms", "values", "segments"}:
+        remedy = "Add the words, or say which column has them: --column form=HEADER."
+        yield NO_FORMS.at(words.file, "There are no word forms to measure.", remedy=remedy)
 
 
 def check_languages(words: Input, names: Sequence[str]) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from soundlaw.contract.lexicon import check_languages, gathered, in_languages
+from soundlaw.contract.lexicon import check_forms, check_languages, gathered, in_languages
 from soundlaw.contract.settings import Input, Kind, RunnerSettings
 from soundlaw.model.errors import SoundlawError
 from soundlaw.model.findings import Finding, Rule, listed, nearest
@@ -48,6 +48,7 @@ class LoanSettings(RunnerSettings):
 
     def check_inputs(self) -> Iterator[Finding]:
         wordlist, file = self.words.value, self.words.file
+        yield from check_forms(self.words)
         yield from check_languages(self.words, [*self.languages, *self.donor_languages])
         for header, value in self.loans_where.items():
             if (cells := wordlist.column(header)) is None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from soundlaw.contract.context import Context, Table
-from soundlaw.contract.lexicon import check_languages, gathered, in_languages
+from soundlaw.contract.lexicon import check_forms, check_languages, gathered, in_languages
 from soundlaw.contract.settings import Input, Kind, RunnerSettings
 from soundlaw.model.errors import SoundlawError
 from soundlaw.model.findings import Finding, Rule, listed, nearest
@@ -100,10 +100,13 @@ class StudySettings(RunnerSettings):
                 raise ValueError(f"there is no feature {name!r}. {nearest(name, FEATURES)}")
             if name in FROM_LABEL and not self.as_published:
                 raise ValueError(f"the feature {name} is derived from the label, so it needs as_published")
+        if (self.coverage or self.set_sizes) and not self.as_published:
+            raise ValueError("coverage and set_sizes need as_published")
         return self
 
     def check_inputs(self) -> Iterator[Finding]:
         yield from check_languages(self.words, [*self.languages, *(self.proto_languages or ())])
+        yield from check_forms(self.words)
         forms = self.words.value.forms
         if not any(forms.cognates) and not any(forms.partial_cognates):
             remedy = "Say which column has the codes: --column cognates=HEADER."
@@ -128,18 +131,26 @@ class StudySettings(RunnerSettings):
             training[own] &= in_languages(wordlist, self.languages)
         LANGUAGES.check(len(set(words.language[training])))
         spelling = self.spelling.value if self.spelling else Spelling()
+        named = {*self.coverage, *(digraph.language for digraph in spelling.digraphs if digraph.language)}
+        if unknown := {name for name in named if name.casefold() not in map(str.casefold, words.language_names)}:
+            warn(
+                f"No language is named {listed(sorted(unknown))}, so the digraphs or coverage given for it are unused."
+            )
         sizes = self.set_sizes and self.set_sizes.value
+        # A spelling describes the forms. Without one, segments are the safer guide to the sounds.
+        spelt = words.forms if self.spelling else words.pronounced
         return Study(
             words,
+            spelt,
             self._coded(words, training, warn),
             training,
             is_further,
             proto,
-            completed(spelling, [words.forms[row] for row in np.flatnonzero(training)]),
+            completed(spelling, [spelt[row] for row in np.flatnonzero(training)]),
             self._meanings(words, training, warn),
             self.as_published,
             _spelt_out(self.respelled),
-            self.coverage,
+            {name.casefold(): share for name, share in self.coverage.items()},
             dict(zip(sizes.forms.ids, map(int, sizes.column(SIZE_COLUMN)), strict=True)) if sizes else {},
         )
 

@@ -10,9 +10,10 @@
 | `initial` | A first letter that gets its own feature. `other` places the feature of all the rest. |
 | `digraph` | Letters that stand for one `sound`, in one `language` or in all. They are replaced in the rows' order. |
 
-A cell may hold several entries, separated by spaces. A role that is left out is worked out from the words.
+A cell may hold several entries, separated by spaces or commas. A role that is left out is worked out from the words.
 """
 
+import re
 from typing import Any
 
 from soundlaw.formats.schema import Column, Schema
@@ -40,13 +41,13 @@ def read(source: Source) -> Spelling:
     rows = zip(*(records[column.name] for column in SCHEMA.columns), records.lines, strict=True)
     for role, cell, sound, language, line in rows:
         place: dict[str, Any] = {"line": line, "column": records.headers["letters"], "value": cell}
-        for letters in cell.lower().split():
+        for letters in re.findall(r"[^\s,;-]+", cell.lower()):
             if role == "digraph" and not sound:
                 source.report(BAD_CELL, f"{letters!r} has no sound.", remedy="Give it in a column `sound`.", **place)
             elif role == "digraph":
                 digraphs.append(Digraph(letters, sound.lower(), language or ""))
             elif len(letters) > 1 and (role == "vowel" or (role == "initial" and letters != OTHER_INITIAL)):
-                remedy = "Separate the characters with spaces, and leave out commas and combining marks."
+                remedy = "Separate the characters with spaces, and leave out combining marks."
                 source.report(BAD_CELL, f"{letters!r} is more than one character.", remedy=remedy, **place)
             else:
                 entries[role][letters] = None

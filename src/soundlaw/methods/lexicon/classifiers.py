@@ -53,6 +53,18 @@ class Logistic(Classifier):
         return (columns - self.centre) * self.slopes
 
 
+class GroupRate(Classifier):
+    """A baseline: the share of candidates in the group that the one column numbers, or overall for a new group."""
+
+    def __init__(self, columns: np.ndarray, coded: np.ndarray) -> None:
+        self.centre, self._overall = columns.mean(axis=0), 1 - coded.mean()
+        groups, group = np.unique(columns[:, 0], return_inverse=True)
+        self._rates = dict(zip(groups.tolist(), np.bincount(group, ~coded) / np.bincount(group), strict=True))
+
+    def probability(self, columns: np.ndarray) -> np.ndarray:
+        return np.array([self._rates.get(group, self._overall) for group in columns[:, 0].tolist()])
+
+
 class Boosted(Classifier):
     def __init__(self, columns: np.ndarray, coded: np.ndarray) -> None:
         import xgboost

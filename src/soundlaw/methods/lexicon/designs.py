@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from soundlaw.methods.lexicon.classifiers import Fit, Logistic
+from soundlaw.methods.lexicon.classifiers import Fit, GroupRate, Logistic
 from soundlaw.methods.lexicon.scoring import auc, mean, precision_recall_f1
 from soundlaw.methods.lexicon.study import Features, Study
 from soundlaw.methods.lexicon.words import NO_CONCEPT, grouped
@@ -123,7 +123,7 @@ def cross_validate(
 ) -> dict[tuple[str, str], list[HeldOut]]:
     """Every model and two baselines under every design. `explain` keeps the contributions of the first split."""
     baselines = {
-        "language-rate": Model(study.language_indicators(), Logistic),
+        "language-rate": Model({"language": study.words.language}, GroupRate),
         "length": Model(study.features(["length"]), Logistic),
     }
     first = next(iter(splits.values()))[0]

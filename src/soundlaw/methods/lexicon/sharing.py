@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from soundlaw.methods.lexicon.clustering import MOST_CLUSTERED
 from soundlaw.methods.lexicon.resemblance import distances
 from soundlaw.methods.lexicon.study import Study
 from soundlaw.methods.lexicon.words import NO_CONCEPT, grouped
 
 LEAST_LANGUAGES = 3
-MOST_TESTED = 3000
+MOST_TESTED, MOST_BY_DOMAIN = 3000, 500
 PUBLISHED_DRAWS, PUBLISHED_SEED = 1000, 42
 
 
@@ -76,7 +75,7 @@ def published_test(study: Study, rows: Sequence[int], rng: np.random.Generator) 
 
 def domain_test(study: Study, rows: Sequence[int], permutations: int, rng: np.random.Generator) -> dict[str, Any]:
     """Whether words are further apart between semantic domains than within them."""
-    rows = rows[:MOST_CLUSTERED]
+    rows = rows[:MOST_BY_DOMAIN]
     forms = [study.lower[row] for row in rows]
     names, domain, sizes = np.unique(
         [study.meanings[row].domain for row in rows], return_inverse=True, return_counts=True

@@ -26,6 +26,8 @@ class Study:
     with. A word that is not `coded` is a candidate."""
 
     words: Words
+    spelt: list[str]
+    """The text of each word that is measured."""
     coded: np.ndarray
     training: np.ndarray
     further: np.ndarray
@@ -48,12 +50,12 @@ class Study:
 
     @cached_property
     def lower(self) -> list[str]:
-        return [form.lower() for form in self.words.forms]
+        return [form.lower() for form in self.spelt]
 
     @cached_property
     def sounds(self) -> list[str]:
         """The forms with one symbol for each digraph."""
-        pairs = zip(self.words.forms, self.words.languages, strict=True)
+        pairs = zip(self.spelt, self.words.languages, strict=True)
         return [shape.respell(form, language, self.spelling) for form, language in pairs]
 
     @cached_property
@@ -70,9 +72,6 @@ class Study:
                 raise SoundlawError(f"There is no feature {name!r}. {nearest(name, group)}")
             columns |= {name: group[name]} if "=" in name else group
         return {name: np.asarray(values, dtype=float) for name, values in columns.items()}
-
-    def language_indicators(self) -> Features:
-        return _one_hot("language", self.words.languages, self.language_names)
 
     def distance_features(self) -> Features:
         """The least distance to a word for the same concept in a sister or a proto-language; 1 if there is none."""
@@ -111,7 +110,7 @@ class Study:
 
     def _language(self) -> Features:
         if not self.as_published:
-            return self.language_indicators()
+            return _one_hot("language", self.words.languages, self.language_names)
         # The paper numbers its languages by name, and gives every further one the middle number.
         number = {name: place for place, name in enumerate(self.language_names)}
         return {"language-number": np.array([number.get(name, len(number) // 2) for name in self.words.languages])}
@@ -119,7 +118,7 @@ class Study:
     def _coverage(self) -> Features:
         coverage = np.zeros(len(self.words))
         for name, rows in self.words.by_language(~self.proto):
-            coverage[rows] = self.coverage.get(name, round(self.coded[rows].mean(), 4))
+            coverage[rows] = self.coverage.get(name.casefold(), round(self.coded[rows].mean(), 4))
         return {"coverage": coverage}
 
     def _cognacy(self) -> Features:

@@ -49,7 +49,7 @@ class Words:
     @cached_property
     def pronounced(self) -> list[str]:
         """The segments run together, or the form where there are none."""
-        return ["".join(own) or form for own, form in zip(self.segments, self.forms, strict=True)]
+        return ["".join(own).replace("+", "") or form for own, form in zip(self.segments, self.forms, strict=True)]
 
     def cited(self, row: int) -> str:
         """Such as: Muna lima ‘hand’."""
