@@ -10,17 +10,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 from soundlaw.catalogue.changes import Changes, changes
 from soundlaw.catalogue.experiment import one_off, read_experiment, spec_path, with_settings
-from soundlaw.catalogue.inputs import Loader, find_resource, load_source
+from soundlaw.catalogue.inputs import load_named
 from soundlaw.catalogue.outcome import Outcome
 from soundlaw.catalogue.rerun import Batch
 from soundlaw.catalogue.result import open_result
 from soundlaw.catalogue.runners import runner_summaries
 from soundlaw.catalogue.workspace import Workspace
-from soundlaw.contract.settings import REFERENCE
-from soundlaw.formats.kinds import kind_module, kind_names
-from soundlaw.formats.source import Source
-from soundlaw.model.errors import InputError, SoundlawError, UsageError
-from soundlaw.model.findings import Finding, has_errors, listed
+from soundlaw.formats.kinds import kind_module
+from soundlaw.model.errors import SoundlawError, UsageError
+from soundlaw.model.findings import Finding, listed
 from soundlaw.report import publish
 from soundlaw.report.export import checked_formats, data_frames, draw
 
@@ -129,14 +127,7 @@ def diff(before: Result | Target, after: Result | Target, *, exact: bool = False
 
 def load(target: Target, kind: str | None = None, *, offline: bool = False, **reading: Any) -> Any:
     """Read `dataset:resource`, or a file of the given kind. A table comes as a DataFrame that `run` accepts."""
-    if isinstance(target, str) and REFERENCE.fullmatch(target):
-        loaded = Loader(offline).load_resource(*find_resource(target, Workspace.around()), reading)
-    elif kind is None:
-        raise UsageError(f"Say what {target} holds with kind=: {listed(kind_names(), 40)}.")
-    else:
-        loaded = load_source(kind, Source(Path(target), **reading))
-    if has_errors(loaded.findings):
-        raise InputError(loaded.findings)
+    loaded = load_named(target, kind, offline, **reading)
     tabulate = getattr(kind_module(loaded.kind), "tabulate", None)
     if tabulate is None:
         return loaded.value

@@ -12,12 +12,13 @@ from soundlaw.catalogue.experiment import Experiment, read_experiment
 from soundlaw.catalogue.manifest import Dataset, Resource, read_dataset
 from soundlaw.catalogue.workspace import EXPECTED, Workspace
 from soundlaw.contract import Input
-from soundlaw.formats.kinds import accepted_kinds, read_kind
+from soundlaw.contract.settings import REFERENCE
+from soundlaw.formats.kinds import accepted_kinds, kind_names, read_kind
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import read_csv, write_csv
 from soundlaw.model.columns import Columns
-from soundlaw.model.errors import SoundlawError, UnavailableError
-from soundlaw.model.findings import Finding, nearest
+from soundlaw.model.errors import InputError, SoundlawError, UnavailableError, UsageError
+from soundlaw.model.findings import Finding, has_errors, listed, nearest
 
 
 class BadReferenceError(SoundlawError):
@@ -126,3 +127,18 @@ def load_source(kind: str, source: Source) -> Loaded:
     folder = os.path.commonpath([os.path.dirname(path) for path in paths] or ["."])
     files = {Path(path).relative_to(folder).as_posix(): contents[path] for path in paths}
     return Loaded(kind, value, source.name, findings, files, source)
+
+
+def checked(loaded: Loaded) -> Loaded:
+    if has_errors(loaded.findings):
+        raise InputError(loaded.findings)
+    return loaded
+
+
+def load_named(target: str | os.PathLike[str], kind: str | None, offline: bool = False, **reading: Any) -> Loaded:
+    """`dataset:resource`, or a file of the given kind, outside any experiment. Raises InputError if it has errors."""
+    if isinstance(target, str) and REFERENCE.fullmatch(target):
+        return checked(Loader(offline).load_resource(*find_resource(target, Workspace.around()), reading, kind))
+    if kind is None:
+        raise UsageError(f"Say what {target} holds with kind=: {listed(kind_names(), 40)}.")
+    return checked(load_source(kind, Source(Path(target), **reading)))

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from soundlaw.catalogue import pins
-from soundlaw.catalogue.inputs import Loaded, load_source
+from soundlaw.catalogue.inputs import Loaded, checked, load_source
 from soundlaw.catalogue.store import sha256
 from soundlaw.formats.cldf.locate import datasets_at
 from soundlaw.formats.cldf.write import with_global_sets, write_wordlist
@@ -39,13 +39,6 @@ class Stored:
     warnings: list[Finding]
 
 
-def checked(kind: str, source: Source) -> Loaded:
-    loaded = load_source(kind, source)
-    if has_errors(loaded.findings):
-        raise InputError(loaded.findings)
-    return loaded
-
-
 def _whole(kind: str, source: Source) -> Loaded:
     """With all of a CLDF dataset's files, and not only those that its kind needs: checking it asks for each."""
     asked: list[Path] = []
@@ -60,7 +53,7 @@ def _whole(kind: str, source: Source) -> Loaded:
     datasets = datasets_at(source)
     main = datasets[0] if len(datasets) == 1 else source
     source.contents.update({path: path.read_bytes() for path in asked if path.is_file()})
-    return checked(kind, main)
+    return checked(load_source(kind, main))
 
 
 def store_file(
@@ -86,7 +79,7 @@ def store_file(
     # Files that name each other keep their names, in a folder of their own.
     files = {f"{name}/{file}": data for file, data in files.items()} if len(files) > 1 else files
     contents = {Path(file): data for file, data in files.items()}
-    checked(kind, Source(next(iter(contents)), contents=contents, **reading))
+    checked(load_source(kind, Source(next(iter(contents)), contents=contents, **reading)))
     return Stored({"kind": kind, "path": next(iter(files)), **reading}, files, loaded.findings)
 
 
@@ -99,7 +92,7 @@ def pin_address(kind: str, address: str, reading: dict[str, Any], licence: str) 
     if github is None:
         path, origin = file_name(address) or "file", {"url": address}
         source = Source(Path(path), contents={Path(path): pins.download(address)}, name=address, **reading)
-        loaded = checked(kind, source)
+        loaded = checked(load_source(kind, source))
         hashes = {path: sha256(source.read_bytes())}
     else:
         repository, commit, path = github[1] or github[2], github[3], unquote(github[4])

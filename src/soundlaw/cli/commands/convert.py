@@ -16,7 +16,7 @@ _BY_SUFFIX = {".csv": "csv", ".txt": "otsoft", ".tsv": "otsoft", ".otgrammar": "
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", type=Path, metavar="FILE", help="tableaux or a wordlist, in any layout that is read")
+    parser.add_argument("source", metavar="FILE", help="tableaux or a wordlist in any layout, or dataset:resource")
     parser.add_argument("target", type=Path, nargs="?", metavar="TARGET", help="the new file; for CLDF, a folder")
     parser.add_argument("--out", type=Path, metavar="TARGET", help="the same, as an option")
     parser.add_argument(
@@ -31,24 +31,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from soundlaw.catalogue.inputs import load_named
     from soundlaw.catalogue.store import write_files
-    from soundlaw.contributing.stored import checked
     from soundlaw.formats.cldf.write import with_global_sets, write_wordlist
-    from soundlaw.formats.source import Source, shown
+    from soundlaw.formats.source import shown
     from soundlaw.formats.tableau_writers import left_behind, losses, write_tableaux
 
     target = arguments.target or arguments.out
     layout = target and (arguments.to or _BY_SUFFIX.get(target.suffix.lower()))
     if not layout:
         raise UsageError("Name the new file, and its layout with --to: csv, otsoft, ot-help, praat or cldf.")
-    source = Source(arguments.source, **options.reading(arguments))
-    loaded = checked("wordlist" if layout == "cldf" else "tableaux", source)
+    loaded = load_named(arguments.source, "wordlist" if layout == "cldf" else "tableaux", **options.reading(arguments))
+    source = loaded.source
     if layout == "cldf":
-        credit = {"licence": arguments.licence, "citation": arguments.citation}
-        folder, files = (
-            target,
-            write_wordlist(with_global_sets(loaded.value), title=arguments.title or source.path.stem, **credit),
-        )
+        title = arguments.title or source.path.stem
+        credit = {"title": title, "licence": arguments.licence, "citation": arguments.citation}
+        folder, files = target, write_wordlist(with_global_sets(loaded.value), **credit)
         lost = [f"the table {name}" for name in loaded.value.tables if name not in files]
     else:
         folder, files = target.parent, write_tableaux(loaded.value, layout, target.name)
