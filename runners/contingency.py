@@ -67,9 +67,9 @@ def run(settings: Settings, context: Context) -> Tables:
             row: dict[str, Any] = {"within": within, "group": table.groups[cell[0]], "outcome": table.outcomes[cell[1]]}
             row |= {"count": count, "total": total, "share": count / total if total else None}
             row |= {"low": low[cell], "high": high[cell], "expected": expected[cell]}
-            shares.append(
-                row if against is None else row | {"p": contingency.binomial_test(count, total, against[cell])}
-            )
+            if against is not None:
+                row["p"] = contingency.binomial_test(count, total, float(against[cell]))
+            shares.append(row)
         if len(table.groups) > 1:
             p, samples = contingency.exact_test(counts, context.rng)
             tests.append(

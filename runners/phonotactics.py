@@ -5,9 +5,9 @@ Chooses MaxEnt constraints of one to three natural classes by their gain, with e
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from soundlaw.contract import EXACT, Context, Input, Kind, RunnerSettings, Table, Tables
 from soundlaw.contract.phonotactics import FIT, GRAMMAR, SCORES, ModelSettings, Texts, collected, named
@@ -38,6 +38,12 @@ class Settings(ModelSettings, MainInput):
     """Long-distance restrictions to look for in the grammar, each NAME=[FIRST][SECOND]."""
     within: str = "[-wb]"
     """A constraint counts as one of those restrictions only if its classes lie within this one."""
+
+    @model_validator(mode="after")
+    def _can_induce(self) -> Self:
+        if self.induce and self.max_gram < 3:
+            raise ValueError("tiers are induced from trigrams, so induce needs a max_gram of 3")
+        return self
 
 
 TABLES = {

@@ -11,7 +11,7 @@ from soundlaw.formats.table import write_csv
 from soundlaw.methods.phonotactics.scoring import ngram_scores
 from soundlaw.methods.phonotactics.words import Words
 from soundlaw.model.alphabet import Alphabet, NotationError, split_classes
-from soundlaw.model.errors import InputError
+from soundlaw.model.errors import InputError, SoundlawError
 
 KINDS = ("features", "corpus", "profile", "judgments", "projections", "phonotactic-grammar")
 FEATURES = "segment,syllabic,nasal,labial,high\np,-,-,+,0\nts,-,-,0,0\nm,-,+,+,0\na,+,0,0,-\ni,+,0,0,+\n"
@@ -195,3 +195,15 @@ def test_validate_holds_a_dataset_against_its_features(write):
     about = {"format": 1, "title": "Mine", "version": "1", "licence": "CC0-1.0", "citation": "None"}
     (finding,) = soundlaw.validate(write("datasets/mine/dataset.json", about | {"resources": resources}))
     assert (finding.rule, finding.line, finding.value) == ("corpus.unknown-segment", 2, "o")
+
+
+def test_a_grammar_without_a_header_may_name_tiers(write):
+    grammar = "*[+word_boundary][+high]\t(tier=default)\t3.5\n*[+high][+high]\t(tier=V)\t2\n"
+    assert list(scored(write, "i p i\np i p a\n", grammar, project="V=[+syllabic]")["scores"]["harmony"]) == [-5.5, 0]
+
+
+def test_a_model_that_would_be_far_off_is_refused(write):
+    with pytest.raises(SoundlawError, match="--max-states"):
+        soundlaw.run("phonotactics", **TOY, project=["[+syllabic]", "[-syllabic]"], max_constraints=12, max_states=1)
+    with pytest.raises(SoundlawError, match="no word of some length"):
+        scored(write, "p a\n", "[-wb],1000\n", max_length=3)

@@ -64,6 +64,8 @@ class Jobs:
         from joblib.externals.loky import ProcessPoolExecutor
 
         if self._executor is None:
+            # loky replaces a process that has grown by 300 MB, between two cells. No work is lost.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
             self._executor = ProcessPoolExecutor(
                 self._count, initializer=_follow_client, initargs=(os.getpid(),), env=ONE_THREAD
             )

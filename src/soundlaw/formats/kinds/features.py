@@ -38,6 +38,9 @@ def read(source: Source) -> Features:
     grid = read_grid(source, lambda sheet: _first_values(sheet) is not None)
     header, rows, lines, line = _layout(grid, source)
     is_mgl = header_key(header[0]) == "ascii"
+    if is_mgl:
+        real = [place for place, row in enumerate(rows) if row[1] != "~"]  # That program's sign for no segment.
+        rows, lines = [rows[place] for place in real], [lines[place] for place in real]
     first = 1 if is_mgl else _segment_column(header, rows)
     order = [first, *(place for place in range(is_mgl, len(header)) if place != first)]
     header, *rows = ([row[place] for place in order] for row in (header, *rows))

@@ -2,14 +2,16 @@
 
 A constraint is one to three classes, such as `[+nasal][-voice]`. `[]` is any symbol, `#` or `[+wb]` a word edge,
 `[^+a,-b]` every segment outside a class, and `{p,t}` a list. A `*` in front is ignored. The Java learner's
-`grammar.txt` is read as it is, and its regular expressions say which segments each tier skips.
+`grammar.txt` is read as it is, and its regular expressions say which segments each tier skips. A file with no
+header has constraint and weight, with or without `(tier=NAME)` between them.
 """
 
 import re
 
+from soundlaw.formats.grid import Grid, read_grid
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import BAD_CELL, read_table
+from soundlaw.formats.table import BAD_CELL, records_of
 from soundlaw.model.alphabet import NotationError, split_classes
 from soundlaw.model.columns import Columns
 from soundlaw.model.phonotactics import DEFAULT_TIER, WrittenConstraint
@@ -34,10 +36,15 @@ SCHEMA = Schema(
     ),
     headerless=("constraint", "weight"),
 )
+_TIER_CELL = re.compile(r"\(tier=(.+)\)")
 
 
 def read(source: Source) -> tuple[WrittenConstraint, ...]:
-    records = read_table(source, SCHEMA)
+    grid = read_grid(source)
+    if all(len(row) > 2 and _TIER_CELL.fullmatch(row[1]) for row in grid.rows):
+        rows = [[row[0], _TIER_CELL.sub(r"\1", row[1]), row[2]] for row in grid.rows]
+        grid = Grid([["constraint", "tier", "weight"], *rows], [grid.lines[0], *grid.lines], grid.delimiter)
+    records = records_of(grid, source, SCHEMA)
     constraints = []
     columns = (records[column.name] for column in SCHEMA.columns)
     for tier, text, weight, segments, regexp, line in zip(*columns, records.lines, strict=True):

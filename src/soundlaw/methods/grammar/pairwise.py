@@ -55,7 +55,7 @@ def _bit_count(mask: np.uint64) -> int:
     return count
 
 
-@njit(cache=True, error_model="numpy", _nrt=False)
+@njit(cache=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
 def _draw(
     thresholds: np.ndarray,
     given: np.ndarray,

@@ -15,6 +15,7 @@ from soundlaw.model.alphabet import EDGE, Members
 from soundlaw.model.limits import Limit
 
 SYMBOLS = Limit("word-symbols", 200, "symbols in one word", "Put one word on each line.")
+_TINY = 1e-250
 _PILOT_WORDS = 10_000
 _SCREEN_WORDS = 16_000
 
@@ -42,7 +43,7 @@ class Distribution:
         ordered, split = weights[lattice.order], len(lattice.inner.completes)
         self._factors = lattice.inner.factors(ordered[:split]), lattice.outer.factors(ordered[split:])
         self._mass, ends, self._growth = passes.forward(lattice.graph, *self._factors, lengths.longest)
-        ends = np.maximum(ends, 1e-250)
+        ends = np.maximum(ends, _TINY)
         self.log_totals = np.log(ends) + np.cumsum(np.log([1, *self._growth[:-1]])) - weights @ lattice.opening
         """By length, the log of the sum of exp(harmony) over all words."""
         self.log_totals[0] = -np.inf
@@ -51,6 +52,7 @@ class Distribution:
         else:
             self._words = lengths.counts
         self._stops = self._words / ends
+        self.underflows = bool(self._words[ends <= _TINY].sum() > 1e-6 * lengths.tokens)
 
     @cached_property
     def log_normalisers(self) -> Floats:

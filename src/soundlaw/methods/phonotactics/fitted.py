@@ -10,9 +10,11 @@ from soundlaw.methods.phonotactics import lattice
 from soundlaw.methods.phonotactics.distribution import Distribution, Lengths
 from soundlaw.methods.phonotactics.weights import FINE, Fit, fit
 from soundlaw.methods.phonotactics.words import Floats, Words
+from soundlaw.model.errors import SoundlawError
 from soundlaw.model.phonotactics import Constraint
 
 _AUDIT_WORDS = 20_000
+_WORST_ERROR = 2.0
 
 
 def model_of(
@@ -37,6 +39,8 @@ def fit_summary(
     fitted: Fit, constraints: Sequence[Constraint], observed: Floats | None, rng: Generator
 ) -> dict[str, Any]:
     model = fitted.model
+    if model.underflows:
+        raise SoundlawError("The weights leave no word of some length any probability. Lower the heaviest to 20 or so.")
     summary: dict[str, Any] = {"constraints": len(constraints)}
     summary |= {"states": model.lattice.states, "exact": model.lattice.exact}
     if model.lengths.counts is None:
@@ -63,6 +67,11 @@ def _audit(model: Distribution, constraints: Sequence[Constraint], rng: Generato
     words, pruned = model.sample(_AUDIT_WORDS, rng)
     errors = -model.weights @ words.violations(constraints) - pruned
     ratios = np.exp(errors)
+    if not abs(np.log(ratios.mean())) <= _WORST_ERROR:
+        raise SoundlawError(
+            f"The tiers need far more than {model.lattice.states:,} states: with so few, log Z is off by more than "
+            f"{_WORST_ERROR:g}. Raise --max-states, or use fewer tiers or constraints."
+        )
     return {
         "misjudged": float(np.mean(abs(errors) > 1e-6)),
         "log_z_error": float(-np.log(ratios.mean())),

@@ -33,6 +33,9 @@ def matched(judgments: Judgments, test: Corpus) -> tuple[list[int], bool]:
     moved = sum(row >= 0 and test.words[row] != own for row, own in zip(rows, test.words, strict=False))
     if len(rows) == len(test.words) and 4 * moved < len(rows):
         return list(range(len(rows))), True
+    if not any(items.texts):
+        message = f"There are {len(rows):,} judgments for {len(test.words):,} test words, and no column `word`."
+        raise InputError([UNMATCHED.at(items.file, message, remedy="Add it, or give a row for each test word.")])
     first = rows.index(-1)
     message, remedy = f"{items.texts[first]!r} is not among the test words.", "Spell it as they do, or remove it."
     raise InputError([UNMATCHED.at(items.file, message, line=items.lines[first], remedy=remedy, count=rows.count(-1))])

@@ -133,7 +133,7 @@ def _misfits(text: Text, alphabet: Alphabet, is_generated: bool) -> Iterator[Fin
     file, lines = text.source.file, text.source.lines
     if () in text.words:
         line = lines[text.rows[text.words.index(())]]
-        yield NO_SEGMENTS.at(file, "The word has no segments.", line=line, remedy="Remove the line.")
+        yield NO_SEGMENTS.at(file, "The word has no segments.", line=line, remedy="Fill it in, or remove the line.")
     unknown = text.symbols - alphabet.codes.keys()
     counts: Counter[str] = Counter()
     firsts: dict[str, int] = {}

@@ -1,5 +1,7 @@
 """Shares with their intervals."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from pandas import DataFrame
@@ -32,7 +34,7 @@ def shares(table: DataFrame, axes: list[str]) -> Figure:
             columnspacing=1,
             handlelength=1,
         )
-        slant = {"rotation": 35, "ha": "right"} if sum(map(len, groups)) > 36 else {}
+        slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if sum(map(len, groups)) > 36 else {}
         panel.set_xticks(range(len(groups)), groups, **slant)
         panel.set(ylabel="share", ylim=(0, 1.22), yticks=[0, 0.25, 0.5, 0.75, 1])
         panel.set_title(panel.get_title().rstrip(", "))
