@@ -46,9 +46,11 @@ TABLES = {
 def check(settings: Settings) -> Iterator[Finding]:
     needed = [(settings.counts, name) for name in settings.by]
     for given, name in needed + ([(settings.against, settings.by[-1])] if settings.against else []):
-        if not given.value.column(name):
+        if not (header := given.value.column(name)):
             remedy = nearest(name, given.value.categories)
             yield COLUMN.at(given.file, f"There is no column {name!r}.", value=name, remedy=remedy)
+        elif header in given.value.variants:
+            yield given.value.variants[header]
 
 
 def run(settings: Settings, context: Context) -> Tables:

@@ -103,7 +103,7 @@ def _read_workbook(source: Source, recognise: Callable[[Grid], bool]) -> Grid:
         for name in book.sheet_names if source.sheet is None else [names[source.sheet.casefold()]]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             first = sheet.start[0] + 1 if sheet.start else 1
-            records = [[_cell_text(cell) for cell in row] for row in sheet.to_python()]
+            records = [[_cell_text(cell) for cell in row] for row in sheet.to_python(preserve_errors=True)]
             grids[name] = _grid(records, list(range(first, first + len(records))), None)
     except CalamineError as error:
         remedy = "Save it again as .xlsx or .csv."
@@ -122,7 +122,8 @@ def _read_workbook(source: Source, recognise: Callable[[Grid], bool]) -> Grid:
 def _cell_text(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return unicodedata.normalize("NFC", str(cell))
+    # An error, such as #NAME?, is spelt as in a CSV file.
+    return unicodedata.normalize("NFC", str(getattr(cell, "value", cell)))
 
 
 def _grid(records: list[list[str]], lines: list[int], delimiter: str | None) -> Grid:

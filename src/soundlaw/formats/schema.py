@@ -15,7 +15,8 @@ def header_key(header: str) -> str:
 
 @dataclass(frozen=True)
 class Column:
-    """`required` is about the header, `nullable` about the cells. `choices` match in any letter case."""
+    """`required` is about the header, `nullable` about the cells. `choices` match in any letter case,
+    and so do the cells of a column of names (`is_name`), which unlike transcriptions have no contrast of case."""
 
     name: str
     description: str
@@ -27,6 +28,7 @@ class Column:
     above: float | None = None
     at_most: float | None = None
     choices: tuple[str, ...] = ()
+    is_name: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import webencodings
 
 from soundlaw.model.errors import InputError
-from soundlaw.model.findings import Finding, Rule, has_errors
+from soundlaw.model.findings import Finding, Rule, has_errors, listed
 from soundlaw.model.limits import Limit
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 UNREADABLE = Rule("file.unreadable", "error", "A file is missing, or cannot be opened.")
 OUTSIDE = Rule("file.outside", "error", "A path or link leads out of the folder that names it.")
 ENCODING = Rule("file.encoding", "error", "The bytes are not text in the stated encoding (by default UTF-8).")
+OPTION = Rule("file.option", "error", "A reading option does not belong to the file's kind.")
 NOT_CHECKED = Rule("not-checked", "warning", "A file is not on this machine, so it was not checked.")
 FILE_BYTES = Limit("file-bytes", 500_000_000, "bytes in one file, after unzipping")
 
@@ -85,8 +86,11 @@ class Source:
                 message = f"The path leads outside {shown(self.root)}."
                 raise self.fail(OUTSIDE, message, remedy="Move the file into that folder.")
             if not self.exists():
-                message = "This is a folder, not a file." if os.path.isdir(self.path) else "There is no such file."
-                raise self.fail(UNREADABLE, message, remedy="Check the path.")
+                if not os.path.isdir(self.path):
+                    raise self.fail(UNREADABLE, "There is no such file.", remedy="Check the path.")
+                tables = listed(sorted(path.name for path in self.path.glob("*.csv")))
+                remedy = f"Name a file in it: {tables}." if tables else "Name a file in it."
+                raise self.fail(UNREADABLE, "This is a folder, not a file.", remedy=remedy)
             try:
                 FILE_BYTES.check(self.path.stat().st_size)
                 self.contents[self.path] = self.path.read_bytes()

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from soundlaw.formats.grid import EMPTY, QUOTE, Grid, read_grid
+from soundlaw.formats.labels import unified
 from soundlaw.formats.numbers import NO_NUMBER, Numbers, is_number
 from soundlaw.formats.schema import Column, Schema, header_key
 from soundlaw.formats.source import FILE_BYTES, Source
@@ -25,6 +26,7 @@ REPEATED_KEY = Rule("table.repeated-key", "error", "Two rows have the same key."
 TOTAL_ROW = Rule("table.total-row", "warning", "The last row sums the others, and is left out.")
 
 HEADER_ROWS = 30
+_FORMULA_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!"}
 _BOOLEANS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False),
@@ -154,7 +156,18 @@ def convert(
     cells: list[str], lines: list[int], column: Column, numbers: Numbers, source: Source, header: str
 ) -> list[Any]:
     """Typed values for one column of text. Bad cells are reported and become None."""
+    if column.type == "text":
+        check_formulas(cells, lines, source, header)
+        cells = unified(cells, lines, source, header) if column.is_name else cells
     return convert_with(lambda text: _value(text, column, numbers), cells, lines, source, header)
+
+
+def check_formulas(cells: list[str], lines: list[int], source: Source, header: str) -> None:
+    """A spreadsheet takes `-ana` or `+son` for a formula, and leaves an error in its place."""
+    if rows := [row for row, cell in enumerate(cells) if cell in _FORMULA_ERRORS]:
+        remedy = "Format the column as text and type the cell again, or correct its formula."
+        place = {"line": lines[rows[0]], "column": header, "value": cells[rows[0]], "count": len(rows)}
+        source.report(BAD_CELL, f"The cell holds the spreadsheet error {cells[rows[0]]}.", remedy=remedy, **place)
 
 
 def convert_with(

@@ -8,10 +8,11 @@ from functools import partial
 import numpy as np
 
 from soundlaw.formats.grid import Grid, read_grid
+from soundlaw.formats.labels import unified
 from soundlaw.formats.numbers import Numbers, is_number
 from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import LONG_ROW, REPEATED_COLUMN, body, column_places, convert_with
+from soundlaw.formats.table import LONG_ROW, REPEATED_COLUMN, body, check_formulas, column_places, convert_with
 from soundlaw.formats.tableau_layout import HAND, LETTER, SCHEMA, TYPED_INPUT, Layout, find_layout
 from soundlaw.model.findings import Rule, listed
 from soundlaw.model.tableaux import Tableaux
@@ -60,6 +61,8 @@ def read_sheet(source: Source) -> Tableaux:
     counts = [float(any(row)) for row in zip(pointed, *(map(HAND.match, cells[p]) for p in hands), strict=True)]
     if "count" in places and any(texts := cells[places["count"]]):
         counts = convert_with(partial(_count, numbers), texts, lines, source, layout.names[places["count"]] or "count")
+    for role in places.keys() - {"count"}:
+        check_formulas(cells[places[role]], lines, source, layout.names[places[role]] or role)
     source.stop_on_errors()
 
     violations = np.array(marks, dtype=float).T
@@ -68,7 +71,11 @@ def read_sheet(source: Source) -> Tableaux:
         violations = np.abs(violations)
     hidden = cells[places["hidden"]] if "hidden" in places else None
     marked = [any(row) for row in zip(*(cells[place] for place in constraints), strict=True)]
-    blocks = _blocks(cells[places["input"]], forms, hidden, counts, marked, lines, source)
+    inputs = cells[places["input"]]
+    if all(inputs):
+        # Case is a contrast in many transcriptions, but one row alone is no tableau.
+        inputs = unified(inputs, lines, source, "input", lambda rare, _: inputs.count(rare) == 1)
+    blocks = _blocks(inputs, forms, hidden, counts, marked, lines, source)
     order = [row for block in blocks for row in block.rows]
     return Tableaux(
         constraints=tuple(layout.names[place] for place in constraints),

@@ -7,13 +7,13 @@ from dataclasses import replace
 from soundlaw.formats.grid import EMPTY, Grid
 from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import MISSING_COLUMN, REPEATED_COLUMN, body
+from soundlaw.formats.table import MISSING_COLUMN, REPEATED_COLUMN, body, check_formulas
 from soundlaw.model.findings import Rule, listed
 from soundlaw.model.wordlist import Concepts, Languages, TextColumns, Wordlist, wordlist_of
 
 LAYOUT = Rule("wordlist.layout", "error", "It is not clear whether a row is a word, a language or a concept.")
 
-_MISSING = {"?", "-", "--", "–", "—", "NA", "N/A", "n/a"}
+_MISSING = {"?", "-", "--", "–", "—", "NA", "N/A", "n/a", "#N/A"}
 # A separator inside brackets belongs to a note on the word.
 _SYNONYM = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;/\n])+")
 _NOTES = {"id", "nr", "notes", "comment", "comments", "remarks", "source"}
@@ -50,6 +50,7 @@ def read_matrix(grid: Grid, roles: Mapping[str, int], source: Source) -> Wordlis
             raise source.fail(rule, f"Column {place + 1} {fault}.", line=grid.lines[0], remedy="Give it its own name.")
         else:
             places[name] = place
+            check_formulas(cells[place], lines, source, name)
     words = [
         (label, name, synonym, cells[place][row], line)
         for row, (label, line) in enumerate(zip(labels, lines, strict=True))

@@ -15,7 +15,9 @@ Value = TypeVar("Value")
 
 
 def _role(name: str, description: str, *aliases: str) -> Column:
-    return Column(name, description, aliases=aliases, required=False, nullable=name != "language")
+    return Column(
+        name, description, aliases=aliases, required=False, nullable=name != "language", is_name=name == "language"
+    )
 
 
 SCHEMA = Schema(

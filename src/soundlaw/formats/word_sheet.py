@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from soundlaw.formats.grid import EMPTY, Grid, read_grid
+from soundlaw.formats.labels import unified
 from soundlaw.formats.schema import Schema, header_key
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import HEADER_ROWS, MISSING_COLUMN, find_columns, records_of, widest_row
@@ -34,6 +36,8 @@ def read_word_sheet(source: Source) -> Wordlist:
         top = top if counts[top] > counts[0] else 0
     grid = Grid(grid.rows[top:], grid.lines[top:], grid.delimiter)
     roles = _roles(grid.rows[0], source)
+    if _glosses_itself(grid, roles, source):
+        return read_matrix(grid, {"concept": 0}, source)
     return read_matrix(grid, roles, source) if _is_matrix(grid.rows[0], roles, source) else _read_rows(grid, source)
 
 
@@ -50,6 +54,15 @@ def _is_matrix(header: Sequence[str], roles: dict[str, int], source: Source) -> 
         return True
     has_axes = {"language", "concept"} <= roles.keys()
     return len(header) > 1 and not has_axes and not roles.keys() & {*_WORD_ROLES, "loan"}
+
+
+def _glosses_itself(grid: Grid, roles: dict[str, int], source: Source) -> bool:
+    """Under `Word, English, German`, the first column has the meanings if it mostly repeats the English words."""
+    if roles.keys() != {"form", "concept"} or roles["form"] or source.columns or "rows" in source.options:
+        return False
+    rows = [row for row in grid.rows[1:] if len(row) > roles["concept"]]
+    alike = sum(header_key(row[0]) == header_key(row[roles["concept"]]) for row in rows)
+    return header_key(grid.rows[0][roles["concept"]]) == "english" and len(grid.rows[0]) > 2 and 2 * alike > len(rows)
 
 
 def _is_lingpy(grid: Grid) -> bool:
@@ -112,11 +125,20 @@ def _read_rows(grid: Grid, source: Source) -> Wordlist:
         others[header] = texts.pop("id")
     texts.setdefault("id", [str(row + 1) for row in range(len(lines))])
     texts.setdefault("language", [source.path.stem] * len(lines))
+    if "concept" in texts:
+        is_slip = partial(_is_same_concept, texts["language"], texts["concept"])
+        texts["concept"] = unified(texts["concept"], lines, source, headers["concept"], is_slip)
     texts.setdefault("concept", [""] * len(lines))
     languages = _described("language", ("language_name", "glottocode"), texts, headers, others)
     concepts = _described("concept", ("concept_name", "concepticon_id", "concepticon_gloss"), texts, headers, others)
     forms = forms_of({role: texts[role] for role in FIELDS if role in texts}, headers, others, lines, source)
     return Wordlist(forms, Languages(*languages), Concepts(*concepts), source.name, field_headers(headers))
+
+
+def _is_same_concept(languages: list[str], concepts: list[str], rare: str, usual: str) -> bool:
+    """Turkey is not turkey, and then languages have a word for each."""
+    having = [{own for own, other in zip(languages, concepts, strict=True) if other == name} for name in (rare, usual)]
+    return len(having[0] & having[1]) < min(2, len(set(languages)))
 
 
 def _words(texts: TextColumns, roles: Sequence[str]) -> list[str]:

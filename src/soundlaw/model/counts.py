@@ -1,12 +1,17 @@
 """Rows of categories, each standing for some number of things."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from soundlaw.model.findings import Finding
 
 
 @dataclass(frozen=True)
 class Counts:
+    """`variants` has, for a column with two spellings of a category, the error to give if it is used."""
+
     categories: dict[str, list[str]]
     counts: list[int]
+    variants: dict[str, Finding] = field(default_factory=dict)
 
     def column(self, name: str) -> str | None:
         """The header that a name means, in any letter case."""

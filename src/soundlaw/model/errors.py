@@ -34,10 +34,10 @@ class InputError(SoundlawError):
         return "\n".join(map(str, self.findings))
 
 
-def require(module: str, extra: str) -> ModuleType:
+def require(module: str, extra: str, otherwise: str = "") -> ModuleType:
     """Import an optional dependency, or say which extra brings it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
         remedy = f'In the soundlaw folder, run: pip install ".[{extra}]"'
-        raise UnavailableError(f"This needs {module}, which is not installed. {remedy}") from error
+        raise UnavailableError(f"This needs {module}, which is not installed. {otherwise}{remedy}") from error

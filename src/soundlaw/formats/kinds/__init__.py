@@ -13,11 +13,10 @@ import os
 from types import ModuleType
 from typing import Any
 
-from soundlaw.formats.source import Source
+from soundlaw.formats.source import OPTION, Source
 from soundlaw.model.errors import InputError, SoundlawError, UnavailableError, UsageError
 from soundlaw.model.findings import Finding, Rule, has_errors, merged, nearest
 
-OPTION = Rule("file.option", "error", "A reading option does not belong to the file's kind.")
 REFUSED = Rule("file.refused", "error", "The file is past a limit, or cannot be used as its kind.")
 
 

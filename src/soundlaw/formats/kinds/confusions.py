@@ -107,9 +107,9 @@ def _long(grid: Grid, source: Source) -> list[Cell]:
 def _matrix_top(grid: Grid) -> tuple[int, int] | None:
     """The row of responses and the column of stimuli: the first ones that name a sound in common."""
     for top, row in enumerate(grid.rows[:HEADER_ROWS]):
-        labels = {_sound(cell) for cell in row if cell}
-        for left in range(len(row) if len(labels) > 1 else 0):
-            if any(_sound(below[left]) in labels for below in grid.rows[top + 1 :] if len(below) > left):
+        labels = {_sound(cell).casefold() for cell in row if cell}
+        for left in range(len(row) if len(set(row) - {""}) > 1 else 0):
+            if any(_sound(below[left]).casefold() in labels for below in grid.rows[top + 1 :] if len(below) > left):
                 return top, left
     return None
 
@@ -125,6 +125,9 @@ def _matrix(grid: Grid, source: Source) -> list[Cell]:
     if not left and len(header) == len(grid.rows[top + 1]) - 1 and grid.rows[top + 1][-1]:
         header = ["", *header]
     rows = _stimulus_rows(grid, top, left, header, source)
+    if rows.keys().isdisjoint(map(_sound, header[left + 1 :])):
+        spelt = {sound.casefold(): sound for sound in rows}
+        header = [spelt.get(_sound(name).casefold(), name) for name in header]
     responses: dict[str, list[str]] = {}
     for place, name in enumerate(header):
         texts = ["" if row[place] in _NONE else row[place] for row, _ in rows.values()]

@@ -3,6 +3,7 @@
 Every other column is a category, and its cells are text.
 """
 
+from soundlaw.formats import labels
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import read_table
@@ -10,6 +11,7 @@ from soundlaw.model.columns import Columns
 from soundlaw.model.counts import Counts
 
 EXAMPLE = ("counts.csv", "stage,alternant,count\nold,r,52\nold,t,163\nnew,r,231\nnew,t,89\n")
+OPTIONS = labels.OPTIONS
 SCHEMA = Schema(
     (
         Column(
@@ -26,7 +28,11 @@ SCHEMA = Schema(
 
 def read(source: Source) -> Counts:
     records = read_table(source, SCHEMA)
-    return Counts(records.extra, records.columns.get("count") or [1] * len(records.lines))
+    counts = Counts({}, records.columns.get("count") or [1] * len(records.lines))
+    for header, cells in records.extra.items():
+        counts.categories[header], doubt = labels.levels(cells, records.lines, source, header)
+        counts.variants.update({header: doubt} if doubt else {})
+    return counts
 
 
 def tabulate(counts: Counts) -> Columns:

@@ -4,6 +4,7 @@ Rows are matched to the test words by spelling. If the spellings differ and ther
 are matched by position. A file of words and ratings needs no header.
 """
 
+from soundlaw.formats import labels
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import read_table
@@ -11,6 +12,7 @@ from soundlaw.model.columns import Columns
 from soundlaw.model.corpus import Corpus, Judgments
 
 EXAMPLE = ("ratings.csv", "word,rating,condition\np a t a,4.5,legal\nt a m a,4.1,legal\np t a,1.7,illegal\n")
+OPTIONS = labels.OPTIONS
 SCHEMA = Schema(
     (
         Column(
@@ -29,8 +31,18 @@ SCHEMA = Schema(
             ),
             nullable=True,
         ),
-        Column("group", "Each group has its own correlations.", "text", ("experiment", "study"), False, True),
-        Column("condition", "The kind of item.", "text", ("plotname", "attestedness", "type", "label"), False, True),
+        Column(
+            "group", "Each group has its own correlations.", "text", ("experiment", "study"), False, True, is_name=True
+        ),
+        Column(
+            "condition",
+            "The kind of item.",
+            "text",
+            ("plotname", "attestedness", "type", "label"),
+            False,
+            True,
+            is_name=True,
+        ),
     ),
     headerless=("word", "rating"),
 )

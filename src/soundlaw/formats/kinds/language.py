@@ -10,6 +10,7 @@ import re
 
 import numpy as np
 
+from soundlaw.formats import labels
 from soundlaw.formats.praat import is_praat, read_pairs
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
@@ -22,6 +23,7 @@ SEVERAL = Rule("language.several", "error", "The rows belong to more than one la
 SILENT = Rule("language.silent", "error", "Every frequency is 0.")
 
 EXAMPLE = ("language.csv", "input,output,frequency\nti,ci,18\nta,ta,18\ntai,ci,18\n")
+OPTIONS = labels.OPTIONS
 SCHEMA = Schema(
     (
         Column("input", "The underlying form.", aliases=("inputs", "ur", "underlying", "underlying form")),
@@ -34,7 +36,7 @@ SCHEMA = Schema(
             required=False,
             at_least=0,
         ),
-        Column("type", "The kind of item, such as `interacting`.", "text", ("trial type",), False, True),
+        Column("type", "The kind of item, such as `interacting`.", "text", ("trial type",), False, True, is_name=True),
         Column("foil", "The wrong option of a forced choice.", "text", ("wrong", "distractor"), False, True),
         Column("language", "The language that the row belongs to.", required=False, nullable=True),
     )

@@ -3,6 +3,7 @@
 Concepts are matched by name or id, in any letter case.
 """
 
+from soundlaw.formats import labels
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
 from soundlaw.formats.table import read_table
@@ -10,10 +11,16 @@ from soundlaw.model.columns import Columns
 from soundlaw.model.profile import Meaning
 
 EXAMPLE = ("meanings.csv", "concept,domain,core\nhand,BODY,yes\nto sew,ACTION,no\n")
+OPTIONS = labels.OPTIONS
 SCHEMA = Schema(
     (
         Column("concept", "The concept's name or id.", aliases=("meaning", "gloss", "name", "concept id")),
-        Column("domain", "Its semantic class.", aliases=("semantic domain", "semantic field", "field", "class")),
+        Column(
+            "domain",
+            "Its semantic class.",
+            aliases=("semantic domain", "semantic field", "field", "class"),
+            is_name=True,
+        ),
         Column("core", "Whether it is core vocabulary.", "boolean", ("is core", "is core vocab"), False, True),
         Column(
             "reconstructed", "Whether the residual table counts its words as inherited.", "boolean", (), False, True

@@ -10,11 +10,11 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 
+from soundlaw.formats import labels
 from soundlaw.formats.grid import EMPTY, Grid, read_grid
-from soundlaw.formats.kinds import OPTION
 from soundlaw.formats.numbers import Numbers, mostly_numbers
 from soundlaw.formats.schema import Column, Schema, header_key
-from soundlaw.formats.source import Source
+from soundlaw.formats.source import OPTION, Source
 from soundlaw.formats.table import convert, find_columns, records_of
 from soundlaw.model.columns import Columns
 from soundlaw.model.limits import Limit
@@ -23,7 +23,10 @@ from soundlaw.model.paradigms import Paradigms
 LENGTH = Limit("form-characters", 300, "characters in a base or form", "Check that the right columns are read.")
 
 EXAMPLE = ("paradigms.csv", "base,form\nwɔk,wɔkt\nhʌg,hʌgd\nsɪŋ,sæŋ\n")
-OPTIONS = {"respell": "Replacements in bases and forms, made in one pass, such as `ɝ>ɚ t_ʃ>C`; `_` is a space."}
+OPTIONS = {
+    **labels.OPTIONS,
+    "respell": "Replacements in bases and forms, made in one pass, such as `ɝ>ɚ t_ʃ>C`; `_` is a space.",
+}
 SCHEMA = Schema(
     (
         Column(
@@ -38,7 +41,13 @@ SCHEMA = Schema(
             required=False,
             nullable=True,
         ),
-        Column("group", "The set of test items within which ratings are compared.", required=False, nullable=True),
+        Column(
+            "group",
+            "The set of test items within which ratings are compared.",
+            required=False,
+            nullable=True,
+            is_name=True,
+        ),
     )
 )
 

@@ -18,6 +18,7 @@ With hidden structure, a row is one parse (`hidden`) of its candidate, and the c
 form. In a Praat or Hidden Structure Suite grammar, candidates that are written alike are parses of one form.
 """
 
+from soundlaw.formats import labels
 from soundlaw.formats.praat import is_praat, read_praat
 from soundlaw.formats.source import Source
 from soundlaw.formats.tableau_layout import SCHEMA
@@ -28,7 +29,10 @@ from soundlaw.model.tableaux import Tableaux
 __all__ = ["EXAMPLE", "OPTIONS", "SCHEMA", "read", "tabulate"]
 
 EXAMPLE = ("tableaux.csv", "input,candidate,count,*Coda,Max\ntat,tat,30,1,0\ntat,ta,70,0,1\n")
-OPTIONS = {"counts": "The PairDistribution file of a Praat grammar, when its name is not the grammar's."}
+OPTIONS = {
+    **labels.OPTIONS,
+    "counts": "The PairDistribution file of a Praat grammar, when its name is not the grammar's.",
+}
 
 
 def read(source: Source) -> Tableaux:

@@ -5,10 +5,7 @@ numeric, and any other is a factor. An empty cell or `NA` is missing. For aggreg
 counts and write the response as `cbind(right, wrong)`.
 """
 
-import unicodedata
-from collections import Counter
-
-from soundlaw.formats.kinds import OPTION
+from soundlaw.formats import labels
 from soundlaw.formats.numbers import NO_NUMBER, Numbers, mostly_numbers
 from soundlaw.formats.schema import Schema
 from soundlaw.formats.source import Source
@@ -18,12 +15,11 @@ from soundlaw.model.findings import Rule
 from soundlaw.model.trials import Trials
 
 NOT_NUMBER = Rule("trials.not-number", "error", "A predictor is mostly numbers, but one of its cells is not.")
-SPELLINGS = Rule("trials.spellings", "error", "Two levels differ only in letter case or in a final full stop.")
 
 EXAMPLE = ("trials.csv", "participant,item,type,correct\np1,i1,plain,1\np1,i2,ejective,0\np2,i1,plain,1\n")
 OPTIONS = {
     "missing": "The text that marks a missing value, in place of NA.",
-    "spellings": "`same` or `distinct`: whether levels such as Low and low are one level or two.",
+    **labels.OPTIONS,
 }
 SCHEMA = Schema(())
 
@@ -40,7 +36,8 @@ def read(source: Source) -> Trials:
             numeric[header] = [text for text in dict.fromkeys(cells) if text not in absent]
         trials.cells[header] = [None if text in absent else text for text in cells]
         if header not in numeric:
-            _reconcile(trials, header, source)
+            trials.cells[header], doubt = labels.levels(trials.cells[header], records.lines, source, header)
+            trials.variants.update({header: doubt} if doubt else {})
     numbers = Numbers((text for texts in numeric.values() for text in texts), records.delimiter, source.decimal)
     for header, texts in numeric.items():
         values: dict[str | None, float | None] = {None: None}
@@ -57,29 +54,6 @@ def read(source: Source) -> Trials:
         else:
             trials.numbers[header] = [values[text] for text in trials.cells[header]]
     return trials
-
-
-def _reconcile(trials: Trials, header: str, source: Source) -> None:
-    """Letter case may be a slip or, in a transcription, a contrast; only the user knows which."""
-    choice, cells = source.options.get("spellings"), trials.cells[header]
-    if choice not in (None, "same", "distinct"):
-        raise source.fail(OPTION, f"spellings cannot be {choice!r}.", remedy="Write same or distinct.")
-    commonest: dict[str, str] = {}
-    variants: dict[str | None, str] = {}
-    for text, _ in Counter(filter(None, cells)).most_common():
-        usual = commonest.setdefault(unicodedata.normalize("NFKC", text).casefold().removesuffix("."), text)
-        if usual != text:
-            variants[text] = usual
-    if choice == "same":
-        trials.cells[header] = [variants.get(text, text) for text in cells]
-    elif variants and not choice:
-        rare, usual = next(iter(variants.items()))
-        remedy = "Correct one, or add --option spellings=same or --option spellings=distinct."
-        line = trials.lines[cells.index(rare)]
-        message = f"{rare!r} may be the level {usual!r}."
-        trials.variants[header] = SPELLINGS.at(
-            source.name, message, line=line, column=header, value=rare, remedy=remedy
-        )
 
 
 def tabulate(trials: Trials) -> Columns:

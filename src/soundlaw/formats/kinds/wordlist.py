@@ -18,6 +18,7 @@ partial; without that table they come from a column such as `Cognacy`. Loans com
 and where that is empty from the BorrowingTable. A form with several concepts counts for the first.
 """
 
+from soundlaw.formats import labels
 from soundlaw.formats.cldf.locate import choose, datasets_at
 from soundlaw.formats.source import Source
 from soundlaw.formats.word_rows import SCHEMA
@@ -32,6 +33,7 @@ EXAMPLE = (
     "language,concept,form,cognates,loan\nEnglish,dog,dog,1,no\nGerman,dog,Hund,2,no\nDutch,dog,hond,2,no\n",
 )
 OPTIONS = {
+    **labels.OPTIONS,
     "rows": "What a row of a spreadsheet is, where its header does not say: words, languages or concepts.",
     "lists": "The ABVD lists to read from the file's folder, by id and with any name to give each: 27=Muna, 48.",
     "concepts": "Lexibank's table of ABVD concepts, relative to the file, for their ids and names.",

@@ -19,7 +19,7 @@ _MINUS_ONLY_WITH |= dict.fromkeys(("hi", "lo", "back", "tense"), ("syl", 1))
 
 @cache
 def _table() -> Any:
-    return require("panphon", "ipa").FeatureTable()
+    return require("panphon", "ipa", "It is used only when there is no table of --features. ").FeatureTable()
 
 
 def _lookup(segment: str) -> Any:
