@@ -33,9 +33,9 @@ class Settings(RunnerSettings):
     """How many independent runs are averaged."""
     exact: bool = False
     """Compute expectations without sampling. It takes up to six constraints."""
-    samples: PositiveInt = 50
+    samples: Annotated[PositiveInt, Field(le=10_000_000)] = 50
     """How many rankings an update draws for each ordered pair of constraints."""
-    test_samples: PositiveInt = 1000
+    test_samples: Annotated[PositiveInt, Field(le=10_000_000)] = 1000
     """How many rankings are drawn to measure a grammar."""
     every: PositiveInt = 1
     """Measure the grammar after this many updates, and after the last."""

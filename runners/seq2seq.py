@@ -31,7 +31,7 @@ class Settings(RunnerSettings):
     """The segments' features. By default Prickett's, or one unit per segment if the forms have other segments."""
     runs: PositiveInt = 20
     """How many networks learn each language."""
-    epochs: PositiveInt = 20
+    epochs: Annotated[PositiveInt, Field(le=1_000_000)] = 20
     """How many passes there are over the language."""
     batches: PositiveInt = 1
     """Updates per epoch, each from a random part of the mappings."""

@@ -23,7 +23,7 @@ class Settings(RunnerSettings):
     """Operations and constraints; by default Prickett's. A stratum may make any number of changes at once."""
     strata: Annotated[int, Field(ge=1, le=50)] = 2
     """How many strata there are."""
-    runs: PositiveInt = 20
+    runs: Annotated[PositiveInt, Field(le=100_000)] = 20
     """How many random starts are tried."""
     start_below: Annotated[NonNegativeFloat, Field(le=1000)] = 10
     """The starting weights are uniform between 0 and this."""

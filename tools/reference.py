@@ -33,7 +33,11 @@ def files() -> Iterator[tuple[str, bytes]]:
     yield "rules.md", page("Rules", about, table(("Rule", "Severity", "What is wrong"), rules))
 
     limits = ((limit.counts, f"{limit.default:,}", f"`{limit.variable}`", limit.advice) for limit in declared(Limit))
-    about = "Work past a limit is refused, with a message that names the environment variable that moves it."
+    about = (
+        "Work past a limit is refused, with a message that names the environment variable that moves it. "
+        "The states of a phonotactic model are the exception: past `--max-states`, the model is "
+        "[approximated](../methods/phonotactics.md#computation)."
+    )
     yield "limits.md", page("Limits", about, table(("What is counted", "Limit", "Variable", "Or else"), limits))
 
     about = "[Benchmarks](../benchmarks.md) says how these are measured, and on what."

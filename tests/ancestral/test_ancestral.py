@@ -192,3 +192,10 @@ def test_figures(cli, write, model, tmp_path):
     files = ["--words", write("w.csv", WORDS), "--tree", write("t.nwk", TREE), "--gold-language", "D"]
     assert cli("ancestral", *files, "--model", model, "--draw", "moon", "--out", "o", "--export", "svg").code == 0
     assert {path.stem for path in (tmp_path / "o/figures").iterdir()} == {"hits", "shares", "scenario"}
+
+
+def test_the_core_model_with_a_state_for_no_word_that_no_language_is_in():
+    inputs = {"words": "list2016-moon:words", "tree": "list2016-moon:tree"}
+    roots = soundlaw.run("ancestral", **inputs, missing="absent").tables["roots"]
+    assert roots["share"].sum() == pytest.approx(1, abs=0.01)
+    assert roots["form"][0] == soundlaw.run("ancestral", **inputs).tables["roots"]["form"][0]

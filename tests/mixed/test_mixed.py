@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import soundlaw
+from soundlaw.model.errors import SoundlawError
 from soundlaw.model.formula import parse_formula
 
 SIMULATED = Path(__file__).parent / "reference" / "simulated.csv"
@@ -123,3 +124,15 @@ def test_simulation_recovers_the_truth_at_the_nominal_rates(trials):
     assert table["coverage"].tolist() == pytest.approx([0.95] * 3, abs=0.05)
     assert table["power"]["cv"] < 0.1 < 0.95 < table["power"]["alow"]
     assert "simulated" in result.warnings[0]
+
+
+def test_a_condition_at_ceiling_under_crossed_groupings_is_named(capfd):
+    trials = soundlaw.load("toy-trials:opacity").head(1500)
+    formula = "y ~ Deletion * Palatalization + (1 | Subject) + (1 | Stimulus)"
+    assert len(estimates(trials, formula)) == 4
+    trials.loc[(trials["Deletion"] == 1) & (trials["Palatalization"] == 1), "y"] = 1
+    with pytest.raises(SoundlawError, match="all right or all wrong"):
+        estimates(trials, formula)
+    assert capfd.readouterr().err == ""
+    # Without the interaction, no coefficient belongs to that condition alone.
+    assert len(estimates(trials, formula.replace("*", "+"))) == 3

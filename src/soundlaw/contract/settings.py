@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PrivateAttr, model_serializer, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PrivateAttr,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 ID = r"[a-z0-9][a-z0-9_-]+"
 REFERENCE = re.compile(rf"({ID}):([A-Za-z0-9][\w-]*)")
@@ -114,6 +122,13 @@ class Kind:
 
 
 class RunnerSettings(Strict):
+    @field_validator("*")
+    @classmethod
+    def _can_be_squared(cls, given: Any) -> Any:
+        if any(isinstance(own, float) and abs(own) > 1e100 for own in (given if isinstance(given, list) else [given])):
+            raise ValueError("the number is too large; give one below 1e100")
+        return given
+
     @classmethod
     def kinds(cls) -> dict[str, str]:
         """The kind of each setting that is an input."""

@@ -8,12 +8,14 @@ from collections.abc import Iterator, Mapping
 from soundlaw.formats.source import Source
 from soundlaw.model.errors import InputError
 from soundlaw.model.findings import Rule, listed
+from soundlaw.model.limits import Limit
 from soundlaw.model.tree import Tree
 
 SYNTAX = Rule("tree.syntax", "error", "A tree's brackets or quotes do not pair up, or the file holds no tree.")
 REPEATED_LEAF = Rule("tree.repeated-leaf", "error", "A leaf occurs twice in one tree.")
 BAD_LENGTH = Rule("tree.bad-length", "error", "A branch length is not a number.")
 NEGATIVE_LENGTH = Rule("tree.negative-length", "warning", "A branch length is below 0. Methods read it as 0.")
+TIPS = Limit("tips", 200_000, "tips in a tree", "Prune it to the family.")
 
 COMMENT = r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]"
 # Glottolog escapes a quote with a backslash, and the standard by doubling it.
@@ -148,6 +150,7 @@ def _misplaced(text: str, place: int, source: Source, lines: _Lines) -> InputErr
 
 
 def _checked(tree: Tree, source: Source) -> Tree:
+    TIPS.check(len(tree.tips))
     repeated = [name for name, count in Counter(tree.tip_names).items() if name and count > 1]
     if repeated:
         message = f"The tree has more than one leaf named {listed(map(repr, repeated))}."

@@ -17,6 +17,7 @@ from soundlaw.model.limits import Limit
 from soundlaw.model.tableaux import Tableaux
 
 _ADVICE = "Leave out inputs, candidates or constraints."
+CONSTRAINTS = Limit("typology-constraints", 200, "constraints in a typology", "Leave some out.")
 LANGUAGES = Limit("languages", 50_000, "languages in a typology", _ADVICE)
 WINNERS = Limit("typology-rows", 10_000_000, "languages × inputs in a typology", _ADVICE)
 
@@ -38,6 +39,7 @@ class Typology:
 def typology(
     tableaux: Tableaux, framework: Framework, progress: Callable[[float], None] = lambda share: None
 ) -> Typology:
+    CONSTRAINTS.check(len(tableaux.constraints))
     blocks: list[np.ndarray] = []
     known: dict[bytes, tuple[int, np.ndarray]] = {}
     places = []

@@ -58,6 +58,8 @@ def as_words(levels: Levels, characters: Sequence[Character], cores: Sequence[Ch
             rows, found = np.nonzero(has_core[character.codes])
             own = np.argsort(order)[character.codes][rows].astype(np.int32)
             np.minimum.at(ranks[:, :, column], (levels.taxa[character.taxa][rows], found), own)
+            # Having no word is a state even where every language has one.
+            ranks[0, : len(numbers), column] = has_core[order].argmax(0)[: len(numbers)]
         for level in reversed(levels.below):
             for children in level.ranks:
                 parents = level.parents[: len(children)]

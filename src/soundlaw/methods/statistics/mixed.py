@@ -26,6 +26,10 @@ _SEPARATED = (
     "Some trials are predicted with certainty, as when a condition is all right or all wrong. "
     "The large coefficients, their standard errors and their p-values mean nothing."
 )
+_UNBOUNDED = (
+    "A condition is all right or all wrong, so its coefficient has no finite estimate. Leave that condition out "
+    "with --where, or drop the interaction that singles it out. `soundlaw contingency` shows which it is."
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,10 @@ def fit(fixed: Named, groupings: Sequence[Grouping], response: Response) -> Fit:
         columns[f"g{number}"] = grouping.codes[kept].astype(str).tolist()
         terms.append(f"({' + '.join(['1', *slopes])} | g{number})")
     formula = f"{'yes' if totals[kept].max() == 1 else 'cbind(yes, no)'} ~ {' + '.join(terms)}"
+    # With crossed groupings, glmm aborts where a coefficient runs off to infinity.
+    if len(groupings) > 1 and _is_separated(np.column_stack(list(fixed.values()))[kept], response, kept):
+        unknown = np.full(len(fixed), np.nan)
+        return Fit(list(fixed), unknown, unknown, [], np.nan, False, False, [_UNBOUNDED])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", glmm.DiagnosticWarning)
         try:
@@ -76,6 +84,19 @@ def fit(fixed: Named, groupings: Sequence[Grouping], response: Response) -> Fit:
         except (ValueError, NotImplementedError) as error:
             raise SoundlawError(f"This model cannot be fitted ({error}). Simplify its random effects.") from error
     return _read(model, list(fixed), len(groupings))
+
+
+def _is_separated(design: np.ndarray, response: Response, kept: np.ndarray) -> bool:
+    """Whether some change of the coefficients helps a trial and harms none (Albert and Anderson 1984)."""
+    cells, cell_of = np.unique(design, axis=0, return_inverse=True)
+    won, lost = (np.bincount(cell_of.ravel(), own[kept]) > 0 for own in (response.successes, response.failures))
+    if (won & lost).any() and np.linalg.matrix_rank(cells[won & lost]) == np.linalg.matrix_rank(cells):
+        return False
+    from scipy.optimize import linprog
+
+    signed = np.vstack([cells[won], -cells[lost]]) / np.maximum(abs(cells).max(0), 1e-300)
+    best = linprog(-signed.sum(0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
+    return bool(best.success and best.fun < -1e-6)
 
 
 def _slopes(grouping: Grouping, fixed: Named) -> list[str]:
