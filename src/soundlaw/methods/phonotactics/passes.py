@@ -154,46 +154,48 @@ def trigram_flow(
     off_tier: NDArray[np.uint32],
 ) -> Floats:
     """Expected trigram counts on a tier whose last symbol, as a place in `on_tier`, each state knows."""
-    size, width = inner.shape[1], len(on_tier)
+    width = len(on_tier)
     counts = np.zeros((width, width, width))
-    # A state's worth, split by the next symbol on the tier.
+    # A state's worth, split by the next symbol on the tier. No mass leads to a state that has none, so it needs none.
     split, split_after = np.zeros((len(last), width)), np.zeros((len(last), width))
-    onward, by_third, leaving = np.zeros((width, width)), np.zeros((width, size)), np.zeros(width)
+    inner_on, inner_off = inner[:, on_tier].copy(), inner[:, off_tier].copy()
+    direct, skipping, leaving = np.zeros(width), np.zeros((width, len(off_tier))), np.zeros(width)
     for step in range(len(stops) - 1, -1, -1):
         split, split_after, shrink = split_after, split, 1 / growth[step]
         for group in range(len(graph.outer)):
-            other, end = graph.outer[group], graph.firsts[group + 1]
-            by_third[0, 0] = stops[step] * outer[other, 0]
-            for second in range(1, width):
-                symbol = on_tier[second]
+            other, end, total = graph.outer[group], graph.firsts[group + 1], 0.0
+            for state in range(graph.firsts[group], end):
+                total += mass[step, state]
+            if total == 0:
+                continue
+            direct[0] = stops[step] * outer[other, 0]
+            for third in range(1, width):
+                symbol = on_tier[third]
+                direct[third] = worth[step + 1, graph.following[group, symbol]] * outer[other, symbol] * shrink
+            for place, symbol in enumerate(off_tier):
                 target, factor = graph.following[group, symbol], outer[other, symbol] * shrink
-                by_third[second, symbol] = worth[step + 1, target] * factor
                 for third in range(width):
-                    onward[second, third] = split_after[target, third] * factor
-            for symbol in off_tier:
-                target, factor = graph.following[group, symbol], outer[other, symbol] * shrink
-                for third in range(width):
-                    by_third[third, symbol] = split_after[target, third] * factor
+                    skipping[third, place] = split_after[target, third] * factor
             for state in range(graph.firsts[group], end):
                 own, row = mass[step, state], graph.inner[state]
-                for third in range(width):
-                    factor = inner[row, on_tier[third]]
-                    leaving[third] += own * factor
-                    if len(off_tier):
+                if own > 0:
+                    for third in range(width):
+                        leaving[third] += own * inner_on[row, third]
+                        split[state, third] = inner_on[row, third] * direct[third]
+                    for third in range(width if len(off_tier) else 0):
                         total = 0.0
-                        for column in range(size):
-                            total += inner[row, column] * by_third[third, column]
-                        split[state, third] = total
-                    else:
-                        split[state, third] = factor * by_third[third, third]
+                        for place in range(len(off_tier)):
+                            total += inner_off[row, place] * skipping[third, place]
+                        split[state, third] += total
                 if state + 1 == end or last[state + 1] != last[state]:
                     first = np.uint32(last[state])
                     for second in range(1, width):
-                        factor = leaving[second]
+                        symbol = on_tier[second]
+                        target, factor = graph.following[group, symbol], leaving[second] * outer[other, symbol] * shrink
                         leaving[second] = 0.0
                         if factor > 0:
                             for third in range(width):
-                                counts[first, second, third] += factor * onward[second, third]
+                                counts[first, second, third] += factor * split_after[target, third]
     return counts
 
 
