@@ -55,7 +55,7 @@ def survivor_sets(block: np.ndarray) -> Iterator[tuple[int, list[int]]]:
         yield survivors, successors
 
 
-def _contenders(violations: np.ndarray) -> np.ndarray:
+def possible_winners(violations: np.ndarray) -> np.ndarray:
     """The rows of one tableau that can win, or a few more if there are too many sets of survivors to search."""
     if len(violations) <= _SMALL:
         return np.arange(len(violations))
@@ -84,13 +84,14 @@ class _Group:
 
 
 class Evaluator:
-    """Tableaux prepared for evaluation. `starts` gives each tableau's first row in `violations`."""
+    """Tableaux prepared for evaluation. `starts` gives each tableau's first row in `violations`.
+    With `is_pruned`, they hold only their `possible_winners` already."""
 
-    def __init__(self, violations: np.ndarray, starts: np.ndarray) -> None:
+    def __init__(self, violations: np.ndarray, starts: np.ndarray, *, is_pruned: bool = False) -> None:
         self.tableaux = len(starts)
         by_width: dict[int, list[tuple[int, np.ndarray]]] = {}
         for tableau, (start, end) in enumerate(zip(starts, [*starts[1:], len(violations)], strict=True)):
-            rows = start + _contenders(violations[start:end])
+            rows = np.arange(start, end) if is_pruned else start + possible_winners(violations[start:end])
             by_width.setdefault(_width(len(rows)), []).append((tableau, rows))
         self._groups: list[_Group] = []
         for width, members in by_width.items():
@@ -119,10 +120,12 @@ class Evaluator:
 
     def _worth(self, ranked: np.ndarray) -> np.ndarray:
         """What one unit of each digit is worth under each ranking. The last digit is the candidate's place."""
-        bits = self._bits[ranked]
-        below = bits.sum(1, keepdims=True) - np.cumsum(bits, axis=1) + self._place_bits
-        worth = np.zeros((len(self._bits) + 1, len(ranked)))
-        worth[ranked, np.arange(len(ranked))[:, None]] = 1 << below
+        count, bases = len(ranked), np.ldexp(1.0, self._bits)
+        worth, columns = np.zeros((len(self._bits) + 1, count)), np.arange(count)
+        unit, cells = np.full(count, 2.0**self._place_bits), worth.reshape(-1)
+        for constraints in ranked.T[::-1].astype(np.intp, order="C"):
+            cells[constraints * count + columns] = unit
+            unit *= bases.take(constraints)
         worth[-1] = 1
         return worth
 

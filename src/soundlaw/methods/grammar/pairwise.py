@@ -17,7 +17,7 @@ def draw_rankings(grammar: np.ndarray, given: np.ndarray, samples: int, rng: np.
     """
     size = len(grammar)
     rankings = np.empty((len(given) * samples, size), dtype=np.int8)
-    pairs = np.flatnonzero(np.arange(64 * size) % 64 < np.arange(64 * size) // 64)
+    pairs = np.flatnonzero(np.arange(64 * size) % 64 < np.arange(64 * size) // 64).astype(np.uint64)
     thresholds = np.round(grammar * 2.0**32).astype(np.uint64)
     certain = np.argwhere(grammar.T == 0)
     orders = np.empty((2, size), dtype=np.uint64)
@@ -84,8 +84,8 @@ def _draw(
                 bits = _mixed(counter)
                 picked = ((bits >> _HALF_WORD) * np.uint64(left)) >> _HALF_WORD
                 pair = pairs[picked]
-                pairs[picked], pairs[left - 1] = pairs[left - 1], pair
-                a, b = pair >> 6, pair & 63
+                pairs[picked], pairs[np.uint64(left - 1)] = pairs[np.uint64(left - 1)], pair
+                a, b = pair >> np.uint64(6), pair & np.uint64(63)
                 if _is_open(below, a, b):
                     higher = a if (bits & np.uint64(0xFFFFFFFF)) < thresholds[a, b] else b
                     _add(below, higher, a + b - higher)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from soundlaw.methods.grammar.ot import Evaluator
+from soundlaw.methods.grammar.ot import Evaluator, possible_winners
 from soundlaw.methods.grammar.serial import Serialism, all_rankings
 from soundlaw.model.grammar import Grammar
 from soundlaw.model.language import Language
@@ -53,11 +53,12 @@ class Parallel(Productions):
     def __init__(self, tableaux: Tableaux, language: Language) -> None:
         super().__init__(tableaux.constraints, language)
         first = {name: tableau for tableau, name in reversed(list(enumerate(tableaux.inputs)))}
-        own = [tableaux.rows(first[name]) for name in language.distinct_inputs]
+        spans = (tableaux.rows(first[name]) for name in language.distinct_inputs)
+        own = [rows.start + possible_winners(tableaux.violations[rows]) for rows in spans]
         numbers = {pair: number for number, pair in enumerate(zip(language.inputs, language.outputs, strict=True))}
         self._violations = [tableaux.violations[rows] for rows in own]
         self._mappings = [
-            np.array([numbers.get((name, candidate), len(numbers)) for candidate in tableaux.candidates[rows]])
+            np.array([numbers.get((name, tableaux.candidates[row]), len(numbers)) for row in rows])
             for name, rows in zip(language.distinct_inputs, own, strict=True)
         ]
         self._prepared: dict[int | None, tuple[Evaluator, np.ndarray]] = {}
@@ -66,7 +67,8 @@ class Parallel(Productions):
         if only not in self._prepared:
             part = slice(None) if only is None else slice(only, only + 1)
             starts = np.cumsum([0, *map(len, self._mappings[part][:-1])])
-            self._prepared[only] = Evaluator(np.vstack(self._violations[part]), starts), np.hstack(self._mappings[part])
+            evaluator = Evaluator(np.vstack(self._violations[part]), starts, is_pruned=True)
+            self._prepared[only] = evaluator, np.hstack(self._mappings[part])
         evaluator, mappings = self._prepared[only]
         return mappings[evaluator.winners(rankings)]
 
