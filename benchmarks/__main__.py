@@ -1,6 +1,7 @@
 """Time the runners, store the timings under benchmarks/timings, and print them."""
 
 import argparse
+import compileall
 import importlib
 import json
 import pickle
@@ -74,6 +75,9 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="only the cases with this in their name or size")
     parser.add_argument("--no-peers", action="store_true", help="use the peers' stated times")
     arguments = parser.parse_args()
+    # pip compiles what it installs, the peers included, but not an editable checkout.
+    for code in ("src", "runners"):
+        compileall.compile_dir(ROOT / code, quiet=1)
     for topic in arguments.topics or topics:
         declared = importlib.import_module(f"benchmarks.cases.{topic}").CASES
         path = TIMINGS / f"{topic}.json"
