@@ -7,6 +7,7 @@ from tests.ancestral.evolve import TOY, evolve, plain_files, random_tree, toy_fi
 
 import soundlaw
 from soundlaw.formats.newick import write_newick
+from soundlaw.model.errors import InputError
 
 WORDS = """language,glottocode,concept,form,cogids,loan
 Old Irish,oldi1245,moon,ésca,1,no
@@ -199,3 +200,11 @@ def test_the_core_model_with_a_state_for_no_word_that_no_language_is_in():
     roots = soundlaw.run("ancestral", **inputs, missing="absent").tables["roots"]
     assert roots["share"].sum() == pytest.approx(1, abs=0.01)
     assert roots["form"][0] == soundlaw.run("ancestral", **inputs).tables["roots"]["form"][0]
+
+
+def test_of_a_classification_the_tree_with_the_languages_is_used(write):
+    words = write("words.csv", "language,concept,cogid\nA,sun,1\nB,sun,1\nC,sun,2\n")
+    result = soundlaw.run("ancestral", words=words, tree=write("all.nwk", "(X,(Y,Z));\n(A,(B,C));\n"), model="fitch")
+    assert result.tables["roots"]["state"].tolist() == ["1"]
+    with pytest.raises(InputError, match="name=NAME: 2, 3"):
+        soundlaw.run("ancestral", words=words, tree=write("two.nwk", "(X,Y);\n(A,B);\n(C,Z);\n"))

@@ -116,3 +116,14 @@ def test_cldf_is_checked_without_the_heavy_packages(folder):
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert printed[:2] == ["0", "errors,"]
     assert not {"pydantic", "numpy", "pandas", "pandera"} & set(printed)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the limit needs signals")
+def test_a_format_that_would_never_finish_matching_is_reported(folder, write, monkeypatch):
+    monkeypatch.setenv("SOUNDLAW_MAX_PATTERN_SECONDS", "1")
+    described = metadata()
+    columns = [{"name": "Note", "datatype": {"base": "string", "format": r"(\w+ ?)+"}}]
+    described["tables"].append({"url": "notes.csv", "tableSchema": {"columns": columns, "primaryKey": "Note"}})
+    write(folder / METADATA, described)
+    write(folder / "notes.csv", "Note\n" + "several ordinary words " * 5 + "!\n")
+    assert [(finding.rule, finding.column) for finding in validate_paths([folder])] == [("cldf.slow-format", "Note")]

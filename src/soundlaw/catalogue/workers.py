@@ -105,6 +105,8 @@ class Cluster:
 
     def __init__(self, address: str, notice: Callable[[str], None]) -> None:
         self._dask = require("distributed", "cluster")
+        # It logs a traceback when the scheduler is lost, which `_ask` puts in words.
+        logging.getLogger("distributed.batched").setLevel(logging.WARNING)
         self._address, self._notice = address, notice
         self._slots, self._counted = -1, -float("inf")
         example = "such as tcp://10.0.0.5:8786"

@@ -65,9 +65,9 @@ class FamilySettings(CodedWords):
     def family(self) -> Family:
         """Raises InputError when the tree and the wordlist do not fit together."""
         notes: list[str] = []
-        wordlist, sample = self.words.value, self._thinned(notes)
+        wordlist = self.words.value
         finder = LanguageFinder(wordlist.languages, self.tree.value.aliases, self.tips.value if self.tips else {})
-        gold = self._gold_language(finder)
+        sample, gold = self._thinned(finder, notes), self._gold_language(finder)
         # Pruning and rooting make equal lengths unequal, so this is settled first.
         is_measured = all(tree.is_measured for tree in sample)
         if self.prune and len(sample) == 1 and not is_measured:
@@ -97,12 +97,21 @@ class FamilySettings(CodedWords):
     def _fault(self, rule: Rule, message: str, remedy: str | None = None) -> InputError:
         return InputError([rule.at(self.tree.file, message, remedy=remedy)])
 
-    def _thinned(self, notes: list[str]) -> list[Tree]:
+    def _thinned(self, finder: LanguageFinder, notes: list[str]) -> list[Tree]:
         whole = self.tree.value.trees
         sample, tips = list(whole[int(self.burn_in * len(whole)) :]), set(whole[0].tip_names)
         if other := next((tree for tree in whole[1:] if set(tree.tip_names) != tips), None):
+            # A classification has a tree for each family, and the wordlist's languages may be in only one.
+            fitting = [
+                (tree.name or str(number), tree)
+                for number, tree in enumerate(whole, 1)
+                if any(finder.find(label) for label in tree.names if not label.isdecimal())
+            ]
+            if len(fitting) == 1:
+                notes.append(f"Of {len(whole):,} trees, only {fitting[0][0]} has the wordlist's languages.")
+                return [fitting[0][1]]
             message = f"This tree and the first differ in the tips {listed(sorted(tips ^ set(other.tip_names)), 4)}."
-            names = [tree.name or number for number, tree in enumerate(whole, 1)]
+            names = [name for name, _ in fitting] or [tree.name or str(n) for n, tree in enumerate(whole, 1)]
             remedy = f"Choose one with --tree-option name=NAME: {listed(names, 6)}."
             raise InputError([MIXED_TREES.at(self.tree.file, message, line=other.line, remedy=remedy)])
         if len(sample) > self.max_trees:

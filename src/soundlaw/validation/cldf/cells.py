@@ -10,6 +10,8 @@ from soundlaw.formats.cldf.metadata import LIMITS, Column
 from soundlaw.formats.cldf.table import Table
 from soundlaw.formats.table import BAD_CELL
 from soundlaw.model.findings import Rule, nearest
+from soundlaw.model.limits import Limit
+from soundlaw.validation.cldf.deadline import deadline
 from soundlaw.validation.cldf.schema import expected_columns
 
 BAD_GLOTTOCODE = Rule(
@@ -23,6 +25,10 @@ EMPTY_SEGMENT = Rule("cldf.empty-segment", "warning", "A list of segments or an 
 EMPTY_REFERENCE = Rule("cldf.empty-reference", "warning", "A row lacks the language, concept or other row it is about.")
 NOT_NFC = Rule(
     "cldf.nfc", "warning", "Text is not in Unicode's composed form, so it differs from text that looks alike."
+)
+SLOW_PATTERN = Rule("cldf.slow-format", "error", "A column's regular expression takes too long to match.")
+PATTERN_SECONDS = Limit(
+    "pattern-seconds", 10, "seconds to match a CLDF column's format", "Rewrite nested repeats, such as (a+)+."
 )
 
 # By role: the rule, the pattern, what a value should be, and the remedy.
@@ -73,11 +79,17 @@ def _check_datatype(table: Table, column: Column) -> Collection[str]:
         return ()
     parse, invalid = column.parse, set()
     # Ids mostly have a pattern and nothing else, and then only those that miss it need parsing.
-    for item in filterfalse(column.pattern.match, table.items(column)) if column.pattern else table.items(column):
-        try:
-            parse(item)
-        except Exception:  # csvw's datatypes raise what their parsers raise.
-            invalid.add(item)
+    items = table.items(column)
+    with deadline(PATTERN_SECONDS.value if column.base == "string" else 0) as late:
+        for item in filterfalse(column.pattern.match, items) if column.pattern else items:
+            try:
+                parse(item)
+            except Exception:  # csvw's datatypes raise what their parsers raise.
+                invalid.add(item)
+    if late:
+        message = f"The format {column.datatype.format!r} took over {PATTERN_SECONDS.value} s, so not all was checked."
+        remedy = f"{PATTERN_SECONDS.advice} To wait longer, set {PATTERN_SECONDS.variable}."
+        table.report_rows(SLOW_PATTERN, column.name, [0], message, remedy)
     table.report_items(BAD_CELL, column, invalid, _explainer(column))
     return invalid
 
