@@ -32,12 +32,13 @@ class Sharing:
         pairs = [list(combinations(own.tolist(), 2)) for own in grouped(words.concept[kept]) if len(own) >= least]
         forms = [study.lower[row] for row in kept]
         self.concepts, self.languages, self.apart = len(pairs), grouped(words.language[kept]), distances(forms, forms)
-        self.first, self.second = np.array([pair for own in pairs for pair in own], dtype=int).reshape(-1, 2).T
+        self.first, self.second = np.array([pair for own in pairs for pair in own], dtype=int).reshape(-1, 2).T.copy()
         self.weights = np.array([1 / len(own) / len(pairs) for own in pairs for _ in own])
         self.observed = self.statistic(np.arange(len(kept)))
 
     def statistic(self, word_in_slot: np.ndarray) -> float:
-        return float(self.apart[word_in_slot[self.first], word_in_slot[self.second]] @ self.weights)
+        words = word_in_slot.astype(np.intp)
+        return float(self.apart.take((words * len(words)).take(self.first) + words.take(self.second)) @ self.weights)
 
     def shuffled(self, permutations: int, rng: np.random.Generator) -> np.ndarray:
         """The statistic with each language's words dealt out afresh to its concepts."""
