@@ -88,3 +88,9 @@ def test_a_column_headed_word_holds_meanings_if_it_repeats_the_english(read):
     assert (matrix.languages.ids, matrix.concepts.ids) == (["English", "German"], ["hand", "dog", "tree"])
     lone, _ = read("wordlist", "Word,English,Notes\nmkono,hand,\nmbwa,dog,\nbasi,bus,loan\n")
     assert lone.forms.forms == ["mkono", "mbwa", "basi"]
+
+
+@pytest.mark.parametrize("twelve", ["12.0", "1.2E+01", "１２"])
+def test_a_cognate_set_as_a_spreadsheet_retypes_it(read, twelve):
+    words, _ = read("wordlist", f"language,concept,cognates\nA,sea,12\nB,sea,{twelve}\nC,sea,1e5\n")
+    assert words.forms.cognates == [("12",), ("12",), ("1e5",)]

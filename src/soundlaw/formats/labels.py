@@ -60,7 +60,8 @@ def _variants(cells: Sequence[str | None]) -> dict[str, str]:
     """Each rarer spelling, with the commonest. NFKC would make tʰ a spelling of th, so only width is undone."""
     commonest: dict[str, str] = {}
     variants = {}
-    for text, _ in Counter(filter(None, cells)).most_common():
+    counts = Counter(filter(None, cells))
+    for text in sorted(counts, key=lambda text: (-counts[text], text.isupper(), not text.isascii(), len(text))):
         narrow = text if text.isascii() else "".join(map(_narrow, text))
         if (usual := commonest.setdefault(narrow.casefold().removesuffix("."), text)) != text:
             variants[text] = usual

@@ -75,6 +75,7 @@ _FLAGS: dict[str, bool | None] = {
     "5. no evidence for borrowing": False,
     **dict.fromkeys(("", "?", "na", "n/a", "nan", "unknown"), None),
 }
+_RETYPED = re.compile(r"-?\d{1,15}\.0|\d(?:\.\d+)?[eE]\+0\d|[０-９]{1,15}")
 _UNCODED = {"", "?", "-", "NA", "N/A"}
 
 
@@ -122,8 +123,9 @@ def _each(texts: list[str], parse: Callable[[str], Value]) -> list[Value]:
 
 
 def _sets(text: str) -> tuple[str, ...]:
-    # pandas writes 12 as 12.0 in a column that has gaps.
-    names = (re.sub(r"^(-?\d+)\.0$", r"\1", name.strip()) for name in re.split("[,;]", text))
+    # pandas writes 12 as 12.0 in a column that has gaps, and a spreadsheet may write it as 1.2E+01.
+    parts = map(str.strip, re.split("[,;]", text))
+    names = (str(round(float(name))) if _RETYPED.fullmatch(name) else name for name in parts)
     return tuple(name for name in names if name not in _UNCODED)
 
 

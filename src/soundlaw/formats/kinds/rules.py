@@ -23,6 +23,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from soundlaw.formats import labels
 from soundlaw.formats.notation import ARROW, NOTATION, Notation, NotationError, read_features
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
@@ -30,9 +31,17 @@ from soundlaw.formats.table import read_table
 from soundlaw.model.rewrite import OrderedRules, RewriteRule
 
 EXAMPLE = ("rules.txt", "V = a i u\ndeletion: V -> 0 / _ V\npalatalisation: {t d} -> {c j} / _ i\n")
+OPTIONS = labels.OPTIONS
 SCHEMA = Schema(
     (
-        Column("name", "The rule's name.", aliases=("rule name", "label", "process"), required=False, nullable=True),
+        Column(
+            "name",
+            "The rule's name.",
+            aliases=("rule name", "label", "process"),
+            required=False,
+            nullable=True,
+            is_name=True,
+        ),
         Column("rule", "A rule or a declaration.", aliases=("rules", "rewrite")),
     )
 )
