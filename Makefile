@@ -6,7 +6,7 @@ INSTALLED := .venv/.installed
 
 demo: $(INSTALLED)
 	$(BIN)/soundlaw validate
-	$(BIN)/soundlaw run --all --offline --out results --report
+	$(BIN)/soundlaw run --all --offline --jobs=-1 --out results --report
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto

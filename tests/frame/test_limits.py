@@ -1,6 +1,8 @@
 """Oversized work is refused before it starts, and a write that fails leaves nothing behind."""
 
 import errno
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,3 +69,16 @@ def test_a_failed_write_changes_no_file(write, cli, monkeypatch, command, failur
     monkeypatch.setattr(Path, "write_bytes", fail_at_the_second)
     assert cli(*command.split()).code in (1, 130)
     assert len(written) == 2 and files() == before
+
+
+def test_too_many_columns(read):
+    tableaux, (finding,) = read("tableaux", "a," * 100_000)
+    assert tableaux is None and "SOUNDLAW_MAX_COLUMNS" in finding.message
+
+
+def test_a_closed_pipe_does_not_cost_the_result(write):
+    command = [sys.executable, "-m", "soundlaw", "maxent", "--tableaux", write("codas.csv", CODAS), "--out", "fit"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+    assert Path("fit/weights.csv").exists()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import soundlaw
 from soundlaw.formats.kinds import kind_module
 from soundlaw.formats.table import write_csv
+from soundlaw.methods.phonotactics.ipa import generated_features
 from soundlaw.methods.phonotactics.scoring import ngram_scores
 from soundlaw.methods.phonotactics.words import Words
 from soundlaw.model.alphabet import Alphabet, NotationError, split_classes
@@ -207,3 +208,21 @@ def test_a_model_that_would_be_far_off_is_refused(write):
         soundlaw.run("phonotactics", **TOY, project=["[+syllabic]", "[-syllabic]"], max_constraints=12, max_states=1)
     with pytest.raises(SoundlawError, match="no word of some length"):
         scored(write, "p a\n", "[-wb],1000\n", max_length=3)
+
+
+def test_features_for_tones_diphthongs_and_accents():
+    pytest.importorskip("panphon")
+    segments = ["a", "á", "áː", "ai", "au", "⁵⁵", "⁶/³⁵", "b", "bʱ", "ᵐb", "ɿ"]
+    features = generated_features([*segments, "đ", "T", "a?"])
+    alphabet = Alphabet(features)
+
+    def members(notation):
+        return set(alphabet.segments_of(alphabet.members(notation)))
+
+    assert list(features.segments) == segments and not features.alike()
+    assert members("[+syl]") == {"a", "á", "áː", "ai", "au", "ɿ"}
+    assert (members("[+acute]"), members("[+acute,+long]")) == ({"á", "áː"}, {"áː"})
+    assert (members("[+contour]"), members("[+to_i]")) == ({"ai", "au"}, {"ai"})
+    assert (members("[+tone]"), members("[+tone35]")) == ({"⁵⁵", "⁶/³⁵"}, {"⁶/³⁵"})
+    assert (members("[+lab,+voi]"), members("[+sg]")) == ({"b", "bʱ", "ᵐb"}, {"bʱ"})
+    assert not generated_features(["a", "a̠", "ɑ", "r", "ɾ"]).alike()

@@ -1,5 +1,6 @@
 """Text for the terminal."""
 
+import os
 import re
 import sys
 import unicodedata
@@ -10,11 +11,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str = "", *, error: bool = False) -> None:
-    print(
-        _CONTROL.sub(lambda match: repr(match[0])[1:-1], text),
-        file=sys.stderr if error else sys.stdout,
-        flush=True,
-    )
+    stream = sys.stderr if error else sys.stdout
+    try:
+        print(_CONTROL.sub(lambda match: repr(match[0])[1:-1], text), file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. The result is still to be written.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def counted(number: int, noun: str) -> str:

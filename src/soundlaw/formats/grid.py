@@ -10,10 +10,12 @@ from typing import Any
 
 from soundlaw.formats.source import FILE_BYTES, UNREADABLE, Source
 from soundlaw.model.findings import Rule, listed, nearest
+from soundlaw.model.limits import Limit
 
 EMPTY = Rule("table.empty", "error", "A table has no rows.")
 QUOTE = Rule("table.quote", "error", "A quotation mark opens a cell and never closes it.")
 SHEET = Rule("table.sheet", "error", "The named sheet does not exist, or several sheets could be meant.")
+COLUMNS = Limit("columns", 100_000, "columns in a table", "Check that each row is on a line of its own.")
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,"
@@ -127,6 +129,7 @@ def _cell_text(cell: Any) -> str:
 
 
 def _grid(records: list[list[str]], lines: list[int], delimiter: str | None) -> Grid:
+    COLUMNS.check(max(map(len, records), default=0))
     grid = Grid([], [], delimiter)
     for record, line in zip(records, lines, strict=False):
         cells = list(map(str.strip, record))
