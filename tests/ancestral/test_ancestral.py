@@ -208,3 +208,14 @@ def test_of_a_classification_the_tree_with_the_languages_is_used(write):
     assert result.tables["roots"]["state"].tolist() == ["1"]
     with pytest.raises(InputError, match="name=NAME: 2, 3"):
         soundlaw.run("ancestral", words=words, tree=write("two.nwk", "(X,Y);\n(A,B);\n(C,Z);\n"))
+
+
+def test_varieties_that_share_a_glottocode_are_sisters_in_a_classification(write):
+    rows = "A1,aaaa1234,1\nA2,aaaa1234,2\nB1,bbbb1234,1\nB2,bbbb1234,1\nC,cccc1234,3\nProto-B,bbbb1234,4\n"
+    words = write("words.csv", "language,glottocode,cogid,concept\n" + rows.replace("\n", ",sun\n"))
+    tree = write("tree.nwk", "(aaaa1234,((dial1234,dial1235)bbbb1234,cccc1234));")
+    tables = soundlaw.run("ancestral", words=words, tree=tree, model="fitch", prune=True).tables
+    assert tables["summary"]["languages"][0] == 5
+    assert tables["concepts"][["cost", "root"]].to_numpy().tolist() == [[2, "1"]]
+    with pytest.raises(InputError, match="could be any of the languages A1, A2"):
+        soundlaw.run("ancestral", words=words, tree=write("dated.nwk", "(aaaa1234:2,cccc1234:1);"), prune=True)

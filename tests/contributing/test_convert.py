@@ -92,3 +92,10 @@ def test_labels_that_start_afresh_in_each_concept_become_distinct_sets(write, cl
     rows = "".join(f"{language},{concept},x,1\n" for concept in ("sun", "moon", "star", "sky") for language in "AB")
     assert cli("convert", write("words.csv", f"language,concept,form,cognates\n{rows}"), "cldf").code == 0
     assert soundlaw.load("cldf", "wordlist")["cognates"].unique().tolist() == ["sun-1", "moon-1", "star-1", "sky-1"]
+
+
+def test_cldf_as_a_spreadsheet(write, cli):
+    write("in.csv", "language,concept,form,cognates,loan\nA,sun,ra,1,no\nB,sun,sol,2,yes\n")
+    assert cli("convert", "in.csv", "cldf").code == cli("convert", "cldf", "out.csv").code == 0
+    columns = ["language", "concept", "form", "cognates", "loan"]
+    assert soundlaw.load("out.csv", "wordlist")[columns].equals(soundlaw.load("in.csv", "wordlist")[columns])

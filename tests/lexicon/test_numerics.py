@@ -8,7 +8,7 @@ from sklearn import metrics
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from soundlaw.methods.lexicon import clustering, scoring
+from soundlaw.methods.lexicon import classifiers, clustering, scoring
 from soundlaw.methods.lexicon.logistic import fit_logistic
 from soundlaw.methods.lexicon.markov import Trigrams
 from soundlaw.methods.lexicon.resemblance import distances, nearest
@@ -75,3 +75,14 @@ def test_silhouette_and_nearest(forms):
         metrics.silhouette_score(apart, cluster, metric="precomputed")
     )
     assert nearest(forms, forms, 3)[1] == pytest.approx(np.sort(apart)[:, :3])
+
+
+def test_many_indicators_give_the_dense_fit(monkeypatch):
+    rng = np.random.default_rng(0)
+    group, lengths = rng.integers(70, size=2000), rng.integers(1, 9, 2000)
+    columns = np.column_stack([lengths, np.eye(70)[group], 2 * (group == 0), lengths > 4])
+    coded = rng.normal(size=2000) + lengths / 4 + group / 35 > 2
+    sparse = classifiers.Logistic(columns, coded)
+    monkeypatch.setattr(classifiers, "_MOST_DENSE", 1000)
+    dense = classifiers.Logistic(columns, coded)
+    assert [sparse.intercept, *sparse.slopes] == pytest.approx([dense.intercept, *dense.slopes], abs=1e-5)

@@ -71,7 +71,7 @@ class FamilySettings(CodedWords):
         # Pruning and rooting make equal lengths unequal, so this is settled first.
         is_measured = all(tree.is_measured for tree in sample)
         if self.prune and len(sample) == 1 and not is_measured:
-            sample = [self._with_inner_languages(sample[0], finder, gold, notes)]
+            sample = [self._with_every_language(sample[0], finder, gold, notes)]
         languages = self._languages(sample[0], finder)
         if self.outgroup:
             outgroup = [self._label(name, sample[0].tip_names, languages, finder) for name in self.outgroup]
@@ -113,6 +113,7 @@ class FamilySettings(CodedWords):
             message = f"This tree and the first differ in the tips {listed(sorted(tips ^ set(other.tip_names)), 4)}."
             names = [name for name, _ in fitting] or [tree.name or str(n) for n, tree in enumerate(whole, 1)]
             remedy = f"Choose one with --tree-option name=NAME: {listed(names, 6)}."
+            remedy += "" if fitting else f" None has a language of the wordlist. {_TABLE_REMEDY}."
             raise InputError([MIXED_TREES.at(self.tree.file, message, line=other.line, remedy=remedy)])
         if len(sample) > self.max_trees:
             notes.append(f"{self.max_trees:,} of {len(sample):,} trees were used, evenly spaced; see --max-trees.")
@@ -131,16 +132,28 @@ class FamilySettings(CodedWords):
         languages = self.words.value.languages
         return nearest(name, [*languages.names, *languages.ids])
 
-    def _with_inner_languages(self, tree: Tree, finder: LanguageFinder, gold: str | None, notes: list[str]) -> Tree:
-        """Languages that label an inner node get a tip below it. A proto-language is no evidence, and gets none."""
+    def _with_every_language(self, tree: Tree, finder: LanguageFinder, gold: str | None, notes: list[str]) -> Tree:
+        """In a classification, a language may label an inner node, and several varieties may share a Glottocode.
+        Each gets a tip below that node. A proto-language is no evidence, and gets none."""
         languages, counts = self.words.value.languages, Counter(tree.names)
-        taken = {gold, *chain(*map(finder.find, tree.tip_names))}
-        taken |= {key for key, name in zip(languages.ids, languages.names, strict=True) if name[:5].lower() == "proto"}
-        inner = [tree.names[node] for node in sorted(set(tree.parents[1:]))]
-        labels = [n for n in inner if counts[n] == 1 and any(map(str.isalpha, n)) and set(finder.find(n)) - taken]
-        if labels:
-            notes.append(f"Languages that label an inner node were given a tip below it: {listed(labels, 6)}.")
-        return trees.with_tips_under(tree, labels)
+        of_tips, glottocodes = (
+            finder.match(tree.tip_names),
+            dict(zip(languages.ids, languages.glottocodes, strict=True)),
+        )
+        left_out = {
+            key for key, name in zip(languages.ids, languages.names, strict=True) if name[:5].lower() == "proto"
+        }
+        left_out |= {gold} if gold else set()
+        taken, tips = left_out.union(*of_tips.values()), {}
+        for label in (label for label, count in counts.items() if count == 1 and any(map(str.isalpha, label))):
+            found = of_tips[label] if label in of_tips else [key for key in finder.find(label) if key not in taken]
+            if len(found) > 1 and all(glottocodes[key] and glottocodes[key] in label for key in found):
+                tips[label] = [key for key in found if key not in left_out] or found[:1]
+            elif found and label not in of_tips:
+                tips[label] = [label]
+        if tips:
+            notes.append(f"Languages that share a node, or label an inner one, got tips below it: {listed(tips, 6)}.")
+        return trees.with_tips_under(tree, tips)
 
     def _languages(self, tree: Tree, finder: LanguageFinder) -> dict[str, str]:
         found, findings, tips_of = finder.match(tree.tip_names), [], defaultdict(list)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from soundlaw.methods.lexicon.logistic import fit_logistic, sigmoid
 
 SEED = 42
 _CERTAINTY = 1e-3
+_MOST_DENSE = 60
 
 
 class Classifier(ABC):
@@ -38,19 +40,39 @@ class Logistic(Classifier):
     gives a numeric column about the spread of a binary one, so that the penalty treats them alike."""
 
     def __init__(self, columns: np.ndarray, coded: np.ndarray, *, as_published: bool = False) -> None:
-        self.centre, spread = columns.mean(axis=0), columns.std(axis=0)
+        self.centre, self.slopes = columns.mean(axis=0), np.zeros(columns.shape[1])
+        is_rare, indicators = (np.zeros(len(self.centre), bool), None) if as_published else _rare_indicators(columns)
+        centre, dense = self.centre[~is_rare], columns if indicators is None else columns.compress(~is_rare, axis=1)
+        spread = dense.std(axis=0)
         scale = 1 / np.where(spread > 1e-9, spread, np.inf)
         if not as_published:
-            scale = np.where(((columns == 0) | (columns == 1)).all(axis=0), 1, 0.3 * scale)
+            scale = np.where(((dense == 0) | (dense == 1)).all(axis=0), 1, 0.3 * scale)
         weights = _balanced(coded) if as_published else 1.0
-        self.intercept, slopes = fit_logistic((columns - self.centre) * scale, ~coded, row_weights=weights)
-        self.slopes = slopes * scale
+        intercept, slopes = fit_logistic((dense - centre) * scale, ~coded, row_weights=weights, indicators=indicators)
+        self.slopes[~is_rare], self.slopes[is_rare] = slopes[: len(scale)] * scale, slopes[len(scale) :]
+        self.intercept = intercept + self.centre[is_rare] @ self.slopes[is_rare]
 
     def probability(self, columns: np.ndarray) -> np.ndarray:
         return sigmoid(self.intercept + (columns - self.centre) @ self.slopes)
 
     def contributions(self, columns: np.ndarray) -> np.ndarray:
         return (columns - self.centre) * self.slopes
+
+
+def _rare_indicators(columns: np.ndarray) -> tuple[np.ndarray, Any]:
+    """Which columns are seldom 1 and else 0, as one per language is, and those as a sparse array; none if few."""
+    size, width = columns.shape
+    if width <= _MOST_DENSE:
+        return np.zeros(width, bool), None
+    from scipy.sparse import csr_array
+
+    cells = np.flatnonzero(columns != 0)
+    rows, places = np.divmod(cells, width)
+    is_rare = np.bincount(places, minlength=width) < size / 10
+    is_rare[places[columns.take(cells) != 1]] = False
+    kept = is_rare[places]
+    entries = np.ones(kept.sum(), np.float32), (rows[kept], (np.cumsum(is_rare) - 1)[places[kept]])
+    return is_rare, csr_array(entries, shape=(size, is_rare.sum()))
 
 
 class GroupRate(Classifier):

@@ -1,4 +1,6 @@
-"""Logistic regression with a Gaussian prior, by Newton's method, for a few dense columns."""
+"""Logistic regression with a Gaussian prior, by Newton's method, for a few dense columns and many indicators."""
+
+from typing import Any
 
 import numpy as np
 
@@ -21,31 +23,41 @@ def fit_logistic(
     precision: float | np.ndarray = 1.0,
     prior_mean: float | np.ndarray = 0.0,
     row_weights: float | np.ndarray = 1.0,
+    indicators: Any = None,
 ) -> tuple[float, np.ndarray]:
-    """The intercept and the weights of greatest posterior probability."""
+    """The intercept and the weights of greatest posterior probability. `indicators` is a sparse array of further
+    columns, whose weights come last."""
     design = np.column_stack([np.ones(len(columns)), columns])
-    rough = design.astype(np.float32)
-    ones = np.ones(columns.shape[1])
+    rough, width = design.astype(np.float32), design.shape[1]
+    further = design[:, :0] if indicators is None else indicators
+    ones = np.ones(columns.shape[1] + further.shape[1])
     penalty, centre = np.r_[_INTERCEPT_PRECISION, precision * ones], np.r_[0, prior_mean * ones]
 
-    def loss(weights: np.ndarray) -> float:
-        log_odds = design @ weights
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_odds = design @ weights[:width] + further @ weights[width:]
         misfit = row_weights * (_softplus(log_odds) - truth * log_odds)
-        return float(misfit.sum() + penalty @ (weights - centre) ** 2 / 2)
+        return float(misfit.sum() + penalty @ (weights - centre) ** 2 / 2), log_odds
 
     weights = np.zeros(len(centre))
-    current = loss(weights)
+    current, log_odds = loss(weights)
     for _ in range(_MOST_STEPS):
-        probability = sigmoid(design @ weights)
-        gradient = design.T @ (row_weights * (probability - truth)) + penalty * (weights - centre)
+        probability = sigmoid(log_odds)
+        residuals = row_weights * (probability - truth)
+        gradient = np.concatenate([design.T @ residuals, further.T @ residuals]) + penalty * (weights - centre)
         # The curvature sets only the step and not the optimum, so single precision will do.
-        weighted = rough * np.sqrt(row_weights * probability * (1 - probability)).astype(np.float32)[:, None]
-        curvature = weighted.T @ weighted + np.diag(penalty)
+        spreads = np.sqrt(row_weights * probability * (1 - probability)).astype(np.float32)[:, None]
+        curvature, weighted = np.diag(penalty), rough * spreads
+        curvature[:width, :width] += weighted.T @ weighted
+        if indicators is not None:
+            scaled = indicators * spreads
+            curvature[width:, :width] = scaled.T @ weighted
+            curvature[:width, width:] = curvature[width:, :width].T
+            curvature[width:, width:] += (scaled.T @ scaled).toarray()
         step = np.linalg.solve(curvature, gradient)
         if gradient @ step < 1e-8:
             weights -= step
             break
-        while (reached := loss(weights - step)) > current:
+        while (reached := loss(weights - step))[0] > current:
             step /= 2
-        weights, current = weights - step, reached
+        weights, (current, log_odds) = weights - step, reached
     return float(weights[0]), weights[1:]

@@ -54,12 +54,13 @@ def pruned(tree: Tree, keep: Collection[str]) -> Tree:
     return draft.finished(0, {node for node, children in enumerate(tree.children) if len(children) > 1})
 
 
-def with_tips_under(tree: Tree, labels: Collection[str]) -> Tree:
-    """Each inner node with one of these labels hands it to a new tip, as a language does whose dialects are listed."""
+def with_tips_under(tree: Tree, tips: Mapping[str, Sequence[str]]) -> Tree:
+    """Each node with one of these labels gives it up, and gets the new tips that are listed for it."""
     draft = _Draft(tree)
     for node, children in enumerate(tree.children):
-        if children and tree.names[node] in labels:
-            draft.children[node].append(draft.add(tree.names[node], tree.lengths[children[0]], []))
+        if names := tips.get(tree.names[node]):
+            length = tree.lengths[children[0] if children else node]
+            draft.children[node] += [draft.add(name, length, []) for name in names]
             draft.names[node] = ""
     return draft.finished(0)
 
