@@ -51,6 +51,10 @@ def check(settings: Settings) -> Iterator[Finding]:
             yield COLUMN.at(given.file, f"There is no column {name!r}.", value=name, remedy=remedy)
         elif header in given.value.variants:
             yield given.value.variants[header]
+    counts = settings.counts.value
+    if counts.if_summed and all(headers := list(map(counts.column, settings.by))):
+        cells = set(zip(*(counts.categories[header] for header in headers), strict=True))
+        yield from [counts.if_summed] * (len(cells) < len(counts.counts))
 
 
 def run(settings: Settings, context: Context) -> Tables:

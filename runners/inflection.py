@@ -22,8 +22,8 @@ Level = Annotated[float, Field(ge=0.5, lt=1)]
 class Settings(RunnerSettings):
     paradigms: Annotated[Input, Kind("paradigms")]
     """The bases and forms to learn from. Every row counts once."""
-    features: Annotated[Input, Kind("features")]
-    """The features of their segments."""
+    features: Annotated[Input | None, Kind("features")] = None
+    """The features of their segments. Without them, no two segments are alike."""
     test: Annotated[Input | None, Kind("paradigms")] = None
     """New bases, perhaps with forms and ratings. By default a `.in` file's test forms, or else the known bases."""
     model: Literal["mgl", "gcm"] = "mgl"
@@ -97,7 +97,9 @@ def check(settings: Settings) -> Iterator[Finding]:
         line, count = lexicon.lines[lexicon.forms.index("")], lexicon.forms.count("")
         yield NO_FORM.at(settings.paradigms.file, "The base has no form.", line=line, remedy=remedy, count=count)
     for paradigms, file in ((lexicon, settings.paradigms.file), (test, test_file)):
-        missing = missing_segments(file, paradigms.rows, paradigms.lines, settings.features)
+        missing = (
+            missing_segments(file, paradigms.rows, paradigms.lines, settings.features) if settings.features else ()
+        )
         yield from (finding for finding in missing if settings.model == "mgl" or finding.value not in settings.ignore)
     for name in settings.ratings:
         if name not in test.ratings:
@@ -107,10 +109,13 @@ def check(settings: Settings) -> Iterator[Finding]:
 def run(settings: Settings, context: Context) -> Tables:
     from soundlaw.methods.morphology.classes import Inventory
     from soundlaw.methods.morphology.gcm import Analogiser
-    from soundlaw.methods.morphology.wugs import WugTest
+    from soundlaw.methods.morphology.wugs import WugTest, own_features
 
-    features, (test, _) = settings.features.value, settings.tested()
+    test, _ = settings.tested()
     PARADIGMS.check(len(settings.paradigms.value.bases))
+    features = settings.features.value if settings.features else own_features(settings.paradigms.value, test)
+    if not settings.features:
+        context.warn("With no --features, rules name no classes, and any two segments are equally unlike.")
     wugs = WugTest(settings.paradigms.value, test, features)
     ratings = list(dict.fromkeys(settings.ratings)) or [name for name in test.ratings if name.casefold() == "rating"]
     if settings.model == "gcm":

@@ -94,3 +94,15 @@ def test_a_column_headed_word_holds_meanings_if_it_repeats_the_english(read):
 def test_a_cognate_set_as_a_spreadsheet_retypes_it(read, twelve):
     words, _ = read("wordlist", f"language,concept,cognates\nA,sea,12\nB,sea,{twelve}\nC,sea,1e5\n")
     assert words.forms.cognates == [("12",), ("12",), ("1e5",)]
+
+
+def test_a_frequency_is_a_count_only_where_that_is_clear(write):
+    def totals(counts, by):
+        return soundlaw.run("contingency", counts=counts, by=by).tables["shares"]["count"].tolist()
+
+    stems = write("stems.csv", "stem,ending,Freq\nvuki,r,100\nfula,r,20\nsuki,t,3\n")
+    with pytest.raises(InputError, match="count=rows"):
+        totals(stems, ["ending"])
+    assert totals({"path": stems, "options": {"count": "rows"}}, ["ending"]) == [2, 1]
+    assert totals({"path": stems, "columns": {"count": "Freq"}}, ["ending"]) == [120, 3]
+    assert totals(write("table.csv", "ending,Freq\nr,120\nt,3\n"), ["ending"]) == [120, 3]

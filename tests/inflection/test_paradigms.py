@@ -62,3 +62,8 @@ def test_respelling_is_one_pass_and_longest_first(read):
 def test_any_text_is_read_or_reported(read, kind, pieces):
     value, findings = read(kind, "".join(pieces))
     assert (value is None) == any(finding.severity == "error" for finding in findings)
+
+
+def test_a_list_may_start_with_wug(read):
+    assert read("paradigms", "wug\nblick\n")[0].bases == ["wug", "blick"]
+    assert read("paradigms", "wug,rating\nblick,3\n")[0].bases == ["blick"]

@@ -136,3 +136,12 @@ def test_a_condition_at_ceiling_under_crossed_groupings_is_named(capfd):
     assert capfd.readouterr().err == ""
     # Without the interaction, no coefficient belongs to that condition alone.
     assert len(estimates(trials, formula.replace("*", "+"))) == 3
+
+
+def test_a_scaled_logarithm(trials):
+    trials["frequency"] = trials["x"].map(math.exp)
+    nested = estimates(trials, "y ~ scale(log(frequency)) + (1 | subject)")
+    assert list(nested) == ["(Intercept)", "scale(log(frequency))"]
+    assert list(nested.values()) == pytest.approx(
+        list(estimates(trials, "y ~ scale(x) + (1 | subject)").values()), 1e-4
+    )

@@ -7,11 +7,13 @@ from soundlaw.model.findings import Finding
 
 @dataclass(frozen=True)
 class Counts:
-    """`variants` has, for a column with two spellings of a category, the error to give if it is used."""
+    """`variants` has, for a column with two spellings of a category, the error to give if it is used.
+    `if_summed` is the error to give if several rows fall into one cell."""
 
     categories: dict[str, list[str]]
     counts: list[int]
     variants: dict[str, Finding] = field(default_factory=dict)
+    if_summed: Finding | None = None
 
     def column(self, name: str) -> str | None:
         """The header that a name means, in any letter case."""

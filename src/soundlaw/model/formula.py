@@ -17,16 +17,18 @@ _UNCORRELATED = "Write one term with an intercept for each grouping, such as (1 
 
 @dataclass(frozen=True)
 class Variable:
-    """A column, as it is or under one of FUNCTIONS or a power."""
+    """A column, as it is or under one of FUNCTIONS or a power. In scale(log(x)), log is the `inner` function."""
 
     column: str
     function: str = ""
     power: int = 1
+    inner: str = ""
 
     def __str__(self) -> str:
         if self.power != 1:
             return f"I({self.column}^{self.power})"
-        return f"{self.function}({self.column})" if self.function else self.column
+        argument = f"{self.inner}({self.column})" if self.inner else self.column
+        return f"{self.function}({argument})" if self.function else argument
 
 
 Term = tuple[Variable, ...]
@@ -206,6 +208,11 @@ class _Parser:
                 column = self.name()
                 self.expect("^")
                 variable = Variable(column, power=self.exponent())
+            elif name == "scale" and self.tokens[self.place : self.place + 2] in (["log", "("], ["sqrt", "("]):
+                inner = self.name()
+                self.expect("(")
+                variable = Variable(self.name(), name, inner=inner)
+                self.expect(")")
             elif name.removeprefix("as.") in FUNCTIONS:
                 variable = Variable(self.name(), name.removeprefix("as."))
             else:

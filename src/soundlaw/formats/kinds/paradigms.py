@@ -76,7 +76,9 @@ def tabulate(paradigms: Paradigms) -> Columns:
 
 
 def _has_header(grid: Grid, source: Source) -> bool:
-    return any("base" in find_columns(row, source, SCHEMA.columns) for row in grid.rows[:5])
+    """Alone on its line, `wug` is more likely the best known test word than a header."""
+    rows = (row for row in grid.rows[:5] if header_key("".join(row)) != "wug")
+    return any("base" in find_columns(row, source, SCHEMA.columns) for row in rows)
 
 
 def _table(grid: Grid, source: Source) -> Paradigms:

@@ -10,7 +10,7 @@ import numpy as np
 from soundlaw.methods.morphology.changes import Change, change_of
 from soundlaw.methods.morphology.classes import Inventory
 from soundlaw.methods.morphology.gcm import Analogiser
-from soundlaw.model.features import Features
+from soundlaw.model.features import PLUS, Features
 from soundlaw.model.paradigms import Paradigms
 from soundlaw.model.segmenter import Segmenter, Word
 
@@ -27,6 +27,16 @@ NOTHING, ALL = "∅", "all"
 
 def _segmenter(paradigms: Paradigms, features: Features) -> Segmenter:
     return Segmenter([*paradigms.bases, *paradigms.forms], features.segments)
+
+
+def own_features(*files: Paradigms) -> Features:
+    """A privative feature for each segment."""
+    found: set[str] = set()
+    for paradigms in files:
+        forms = [*paradigms.bases, *paradigms.forms]
+        found.update(*map(Segmenter(forms).split, forms))
+    segments = tuple(sorted(found))
+    return Features(segments, segments, tuple(tuple(PLUS if a == b else None for b in segments) for a in segments))
 
 
 class WugTest:

@@ -139,10 +139,11 @@ class Coder:
     def _transformed(self, variable: Variable) -> np.ndarray:
         values = self._numbers(variable.column)
         with np.errstate(all="ignore"):
-            if variable.function == "scale":
-                values = (values - values.mean()) / values.std(ddof=1)
-            elif variable.function:
-                values = {"log": np.log, "sqrt": np.sqrt}[variable.function](values)
+            for function in filter(None, (variable.inner, variable.function)):
+                if function == "scale":
+                    values = (values - values.mean()) / values.std(ddof=1)
+                else:
+                    values = {"log": np.log, "sqrt": np.sqrt}[function](values)
             values = values**variable.power
         self._require(np.isfinite(values), f"{variable} is not a finite number. Correct the row, or the formula.")
         return values
