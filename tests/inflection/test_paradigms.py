@@ -65,5 +65,12 @@ def test_any_text_is_read_or_reported(read, kind, pieces):
 
 
 def test_a_list_may_start_with_wug(read):
-    assert read("paradigms", "wug\nblick\n")[0].bases == ["wug", "blick"]
+    assert read("paradigms", "wug\nblick\n", "test.txt")[0].bases == ["wug", "blick"]
+    assert read("paradigms", "blick\nwug\nrife\n")[0].bases == ["blick", "wug", "rife"]
+    assert [finding.rule for finding in read("paradigms", "wug\nblick\n")[1]] == ["paradigms.wug"]
     assert read("paradigms", "wug,rating\nblick,3\n")[0].bases == ["blick"]
+
+
+def test_a_word_that_is_also_a_header_hides_no_words_above_it(read):
+    assert read("paradigms", "walk\npresent\nrife\n")[0].bases == ["walk", "present", "rife"]
+    assert read("paradigms", "Test items\n\nstem\nrife\n")[0].bases == ["rife"]

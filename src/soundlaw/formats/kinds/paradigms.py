@@ -17,9 +17,11 @@ from soundlaw.formats.schema import Column, Schema, header_key
 from soundlaw.formats.source import OPTION, Source
 from soundlaw.formats.table import convert, find_columns, records_of
 from soundlaw.model.columns import Columns
+from soundlaw.model.findings import Rule
 from soundlaw.model.limits import Limit
 from soundlaw.model.paradigms import Paradigms
 
+WUG = Rule("paradigms.wug", "warning", "A lone column starts with `wug`, which may be a header or a word.")
 LENGTH = Limit("form-characters", 300, "characters in a base or form", "Check that the right columns are read.")
 
 EXAMPLE = ("paradigms.csv", "base,form\nwɔk,wɔkt\nhʌg,hʌgd\nsɪŋ,sæŋ\n")
@@ -76,13 +78,26 @@ def tabulate(paradigms: Paradigms) -> Columns:
 
 
 def _has_header(grid: Grid, source: Source) -> bool:
-    """Alone on its line, `wug` is more likely the best known test word than a header."""
-    rows = (row for row in grid.rows[:5] if header_key("".join(row)) != "wug")
-    return any("base" in find_columns(row, source, SCHEMA.columns) for row in rows)
+    return any(
+        "base" in find_columns(row, source, SCHEMA.columns) and (sum(map(bool, row)) > 1 or _heads(grid, top, source))
+        for top, row in enumerate(grid.rows[:5])
+    )
+
+
+def _heads(grid: Grid, top: int, source: Source) -> bool:
+    """Whether a lone cell is a header. `present` and `wug` are words to test as well."""
+    key = header_key("".join(grid.rows[top]))
+    if top:
+        return key in ("base", "bases") or grid.lines[top] > grid.lines[top - 1] + 1
+    return key != "wug" or source.path.suffix.lower() == ".csv" or grid.delimiter is None
 
 
 def _table(grid: Grid, source: Source) -> Paradigms:
     records = records_of(grid, source, SCHEMA)
+    if header_key("".join(grid.rows[0])) == "wug":
+        source.report(
+            WUG, "`wug` is read as the header.", line=grid.lines[0], remedy="To test it, put `base` above it."
+        )
     numeric = {header: cells for header, cells in records.extra.items() if mostly_numbers(cells)}
     numbers = Numbers({cell for cells in numeric.values() for cell in cells}, records.delimiter, source.decimal)
     ratings = {}
