@@ -11,10 +11,12 @@ from soundlaw.model.errors import InputError
 WORDS = "language,concept,form\nTongan,sea,tahi\nTongan,man,tangata\nMaori,sea,tai\nMaori,man,tangata\n"
 
 
-def workbook(rows):
+def workbook(rows, *, after_notes=False):
     """A cell that starts with # is a formula with that error."""
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream) as book:
+        if after_notes:
+            book.add_worksheet().write(0, 0, "Notes")
         sheet = book.add_worksheet()
         for row, cells in enumerate(rows):
             for column, cell in enumerate(cells):
@@ -34,6 +36,8 @@ def workbook(rows):
         ("wordlist", [["concept", "form"], ["sea", "tai"], ["PASSIVE", "#NAME?"]], "form"),
         ("wordlist", [["concept", "Tongan", "Maori"], ["sea", "tahi", "tai"], ["PASSIVE", "a", "#NAME?"]], "Maori"),
         ("corpus", [["word", "count"], ["p a", 2], ["t a", "#VALUE!"]], "count"),
+        ("paradigms", [["blick"], ["rife"], ["#NAME?"]], "base"),
+        ("wordlist", [["language", "form"], ["A", "tai"], ["#N/A", "ra"]], "language"),
     ],
 )
 def test_a_spreadsheet_error_is_never_an_empty_cell_or_a_word(read, kind, rows, column):
@@ -106,3 +110,22 @@ def test_a_frequency_is_a_count_only_where_that_is_clear(write):
     assert totals({"path": stems, "options": {"count": "rows"}}, ["ending"]) == [2, 1]
     assert totals({"path": stems, "columns": {"count": "Freq"}}, ["ending"]) == [120, 3]
     assert totals(write("table.csv", "ending,Freq\nr,120\nt,3\n"), ["ending"]) == [120, 3]
+
+
+def test_a_lookup_that_found_nothing_is_missing(read):
+    rows = [["language", "concept", "form", "cognates"], ["A", "sun", "ra", "#N/A"], ["B", "sun", "sol", "#N/A"]]
+    assert read("wordlist", workbook(rows))[0].forms.cognates == [(), ()]
+    assert read("wordlist", workbook([["concept", "A", "B"], ["sun", "ra", "#N/A"]]))[0].forms.forms == ["ra"]
+    assert read("trials", workbook([["y", "type"], [1, "a"], [0, "#N/A"]]))[0].cells["type"] == ["a", None]
+
+
+def test_a_spreadsheet_error_is_no_category(write):
+    counts = write("counts.xlsx", workbook([["stage", "suffix"], ["old", "ka"], ["new", "#NAME?"]]))
+    assert len(soundlaw.run("contingency", counts=counts, by=["stage"]).tables["shares"]) == 2
+    with pytest.raises(InputError, match=r"xlsx:3: error \[table.broken-level\]"):
+        soundlaw.run("contingency", counts=counts, by=["suffix"])
+
+
+def test_a_grammar_is_found_among_other_sheets(read):
+    (constraint,), _ = read("phonotactic-grammar", workbook([["constraint", "weight"], ["[+a]", 2]], after_notes=True))
+    assert constraint.weight == 2

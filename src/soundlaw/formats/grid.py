@@ -17,6 +17,11 @@ QUOTE = Rule("table.quote", "error", "A quotation mark opens a cell and never cl
 SHEET = Rule("table.sheet", "error", "The named sheet does not exist, or several sheets could be meant.")
 COLUMNS = Limit("columns", 100_000, "columns in a table", "Check that each row is on a line of its own.")
 
+# What a lookup leaves where it finds nothing. It is an empty cell, where one is allowed.
+NOT_AVAILABLE = "#N/A"
+FORMULA_ERRORS = {NOT_AVAILABLE, "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!"}
+FORMULA_REMEDY = "Format the column as text and type the cell again, or correct its formula."
+
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,"
 _SAMPLE_LINES = 200
@@ -29,6 +34,13 @@ class Grid:
     rows: list[list[str]]
     lines: list[int]
     delimiter: str | None
+
+
+def typed_text(text: str) -> str:
+    """A parser of text cells. A spreadsheet takes `-ana` or `+son` for a formula, and leaves an error in its place."""
+    if text in FORMULA_ERRORS:
+        raise ValueError(f"The cell holds the spreadsheet error {text}.", FORMULA_REMEDY)
+    return text
 
 
 def is_workbook(source: Source) -> bool:

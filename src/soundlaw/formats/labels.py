@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from soundlaw.formats.grid import FORMULA_ERRORS, FORMULA_REMEDY
 from soundlaw.formats.source import OPTION, Source
 from soundlaw.model.findings import Finding, Rule
 
 RESPELT = Rule("table.respelt", "warning", "A name is written in two ways, and is read as the commoner.")
 SPELLINGS = Rule("table.spellings", "error", "Two levels differ only in letter case or in a final full stop.")
+BROKEN = Rule("table.broken-level", "error", "A category is a spreadsheet's error, such as #NAME?.")
 
 OPTIONS = {"spellings": "`same` or `distinct`: whether labels such as Low and low are one or two."}
 
@@ -40,6 +42,9 @@ def unified(
 
 def levels(cells: list[Cell], lines: Sequence[int], source: Source, header: str) -> tuple[list[Cell], Finding | None]:
     """A column of anything, and the error to give if it is used. In a transcription, case may be a contrast."""
+    if broken := next((cell for cell in cells if cell in FORMULA_ERRORS), None):
+        message, line = f"The level {broken} is a spreadsheet's error.", lines[cells.index(broken)]
+        return cells, BROKEN.at(source.name, message, line=line, column=header, value=broken, remedy=FORMULA_REMEDY)
     if _choice(source):
         return unified(cells, lines, source, header), None
     for rare, usual in _variants(cells).items():

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-from soundlaw.formats.grid import EMPTY, QUOTE, Grid, read_grid
+from soundlaw.formats.grid import EMPTY, NOT_AVAILABLE, QUOTE, Grid, read_grid, typed_text
 from soundlaw.formats.labels import unified
 from soundlaw.formats.numbers import NO_NUMBER, Numbers, is_number
 from soundlaw.formats.schema import Column, Schema, header_key
@@ -26,7 +26,6 @@ REPEATED_KEY = Rule("table.repeated-key", "error", "Two rows have the same key."
 TOTAL_ROW = Rule("table.total-row", "warning", "The last row sums the others, and is left out.")
 
 HEADER_ROWS = 30
-_FORMULA_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!"}
 _BOOLEANS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False),
@@ -51,8 +50,12 @@ class Records:
 
 def read_table(source: Source, schema: Schema) -> Records:
     """Read a table, raising InputError if it has errors."""
-    grid = read_grid(source, lambda sheet: _header_row(sheet, source, schema) is not None)
-    return records_of(grid, source, schema)
+    return records_of(grid_for(source, schema), source, schema)
+
+
+def grid_for(source: Source, schema: Schema) -> Grid:
+    """Of a workbook, the sheet that has the schema's header."""
+    return read_grid(source, lambda sheet: _header_row(sheet, source, schema) is not None)
 
 
 def records_of(grid: Grid, source: Source, schema: Schema) -> Records:
@@ -156,18 +159,9 @@ def convert(
     cells: list[str], lines: list[int], column: Column, numbers: Numbers, source: Source, header: str
 ) -> list[Any]:
     """Typed values for one column of text. Bad cells are reported and become None."""
-    if column.type == "text":
-        check_formulas(cells, lines, source, header)
-        cells = unified(cells, lines, source, header) if column.is_name else cells
+    if column.is_name:
+        cells = unified(cells, lines, source, header)
     return convert_with(lambda text: _value(text, column, numbers), cells, lines, source, header)
-
-
-def check_formulas(cells: list[str], lines: list[int], source: Source, header: str) -> None:
-    """A spreadsheet takes `-ana` or `+son` for a formula, and leaves an error in its place."""
-    if rows := [row for row, cell in enumerate(cells) if cell in _FORMULA_ERRORS]:
-        remedy = "Format the column as text and type the cell again, or correct its formula."
-        place = {"line": lines[rows[0]], "column": header, "value": cells[rows[0]], "count": len(rows)}
-        source.report(BAD_CELL, f"The cell holds the spreadsheet error {cells[rows[0]]}.", remedy=remedy, **place)
 
 
 def convert_with(
@@ -211,7 +205,8 @@ def read_csv(source: Source) -> Columns:
 
 
 def _value(text: str, column: Column, numbers: Numbers) -> Any:
-    if not text or (column.type != "text" and column.nullable and text.casefold() in NO_NUMBER):
+    is_missing = text == NOT_AVAILABLE if column.type == "text" else text.casefold() in NO_NUMBER
+    if not text or (column.nullable and is_missing):
         if column.nullable:
             return None
         raise ValueError("The cell is empty.", "Fill it in, or remove the row.")
@@ -225,7 +220,7 @@ def _value(text: str, column: Column, numbers: Numbers) -> Any:
                 return choice
         raise ValueError(f"{text!r} is not allowed here.", nearest(text, column.choices))
     if column.type == "text":
-        return text
+        return typed_text(text)
     value = numbers.read(text, whole=column.type == "integer")
     for words, bound, holds in (
         ("at least", column.at_least, value.__ge__),

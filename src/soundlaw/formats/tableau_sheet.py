@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from soundlaw.formats.grid import Grid, read_grid
+from soundlaw.formats.grid import Grid, read_grid, typed_text
 from soundlaw.formats.labels import unified
 from soundlaw.formats.numbers import Numbers, is_number
 from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import LONG_ROW, REPEATED_COLUMN, body, check_formulas, column_places, convert_with
+from soundlaw.formats.table import LONG_ROW, REPEATED_COLUMN, body, column_places, convert_with
 from soundlaw.formats.tableau_layout import HAND, LETTER, SCHEMA, TYPED_INPUT, Layout, find_layout
 from soundlaw.model.findings import Rule, listed
 from soundlaw.model.tableaux import Tableaux
@@ -62,7 +62,7 @@ def read_sheet(source: Source) -> Tableaux:
     if "count" in places and any(texts := cells[places["count"]]):
         counts = convert_with(partial(_count, numbers), texts, lines, source, layout.names[places["count"]] or "count")
     for role in places.keys() - {"count"}:
-        check_formulas(cells[places[role]], lines, source, layout.names[places[role]] or role)
+        convert_with(typed_text, cells[places[role]], lines, source, layout.names[places[role]] or role)
     source.stop_on_errors()
 
     violations = np.array(marks, dtype=float).T

@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from soundlaw.formats.grid import EMPTY, Grid
+from soundlaw.formats.grid import EMPTY, NOT_AVAILABLE, Grid, typed_text
 from soundlaw.formats.schema import header_key
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import MISSING_COLUMN, REPEATED_COLUMN, body, check_formulas
+from soundlaw.formats.table import MISSING_COLUMN, REPEATED_COLUMN, body, convert_with
 from soundlaw.model.findings import Rule, listed
 from soundlaw.model.wordlist import Concepts, Languages, TextColumns, Wordlist, wordlist_of
 
 LAYOUT = Rule("wordlist.layout", "error", "It is not clear whether a row is a word, a language or a concept.")
 
-_MISSING = {"?", "-", "--", "–", "—", "NA", "N/A", "n/a", "#N/A"}
+_MISSING = {"?", "-", "--", "–", "—", "NA", "N/A", "n/a", NOT_AVAILABLE}
 # A separator inside brackets belongs to a note on the word.
 _SYNONYM = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;/\n])+")
 _NOTES = {"id", "nr", "notes", "comment", "comments", "remarks", "source"}
@@ -50,12 +50,13 @@ def read_matrix(grid: Grid, roles: Mapping[str, int], source: Source) -> Wordlis
             raise source.fail(rule, f"Column {place + 1} {fault}.", line=grid.lines[0], remedy="Give it its own name.")
         else:
             places[name] = place
-            check_formulas(cells[place], lines, source, name)
+    synonyms = {place: convert_with(_synonyms, cells[place], lines, source, name) for name, place in places.items()}
+    source.stop_on_errors()
     words = [
         (label, name, synonym, cells[place][row], line)
         for row, (label, line) in enumerate(zip(labels, lines, strict=True))
         for name, place in places.items()
-        for synonym in _synonyms(cells[place][row])
+        for synonym in synonyms[place][row]
     ]
     if not words:
         raise source.fail(EMPTY, "The matrix has no words.", line=lines[0], remedy="Add words.")
@@ -70,7 +71,8 @@ def read_matrix(grid: Grid, roles: Mapping[str, int], source: Source) -> Wordlis
 def _synonyms(cell: str) -> list[str]:
     if cell in _MISSING:
         return []
-    return [word for word in dict.fromkeys(map(str.strip, _SYNONYM.findall(cell))) if word and word not in _MISSING]
+    words = dict.fromkeys(map(str.strip, _SYNONYM.findall(typed_text(cell))))
+    return [word for word in words if word and word not in _MISSING]
 
 
 def _row_axis(grid: Grid, roles: Mapping[str, int], source: Source) -> str:

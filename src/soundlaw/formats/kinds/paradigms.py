@@ -11,11 +11,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from soundlaw.formats import labels
-from soundlaw.formats.grid import EMPTY, Grid, read_grid
+from soundlaw.formats.grid import EMPTY, Grid, read_grid, typed_text
 from soundlaw.formats.numbers import Numbers, mostly_numbers
 from soundlaw.formats.schema import Column, Schema, header_key
 from soundlaw.formats.source import OPTION, Source
-from soundlaw.formats.table import convert, find_columns, records_of
+from soundlaw.formats.table import convert, convert_with, find_columns, records_of
 from soundlaw.model.columns import Columns
 from soundlaw.model.findings import Rule
 from soundlaw.model.limits import Limit
@@ -130,7 +130,9 @@ def _listed(rows: list[list[str]], lines: list[int], source: Source, *, with_for
     if not rows:
         raise source.fail(EMPTY, "There are no input forms.", remedy="List them below the heading.")
     forms = [row[1] if with_forms and len(row) > 1 else "" for row in rows]
-    return Paradigms([next(filter(None, row)) for row in rows], forms, [""] * len(rows), lines)
+    bases = convert_with(typed_text, [next(filter(None, row)) for row in rows], lines, source, "base")
+    source.stop_on_errors()
+    return Paradigms(bases, forms, [""] * len(rows), lines)
 
 
 def _speller(source: Source) -> Callable[[str], str]:

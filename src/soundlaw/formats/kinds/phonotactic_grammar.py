@@ -8,10 +8,10 @@ header has constraint and weight, with or without `(tier=NAME)` between them.
 
 import re
 
-from soundlaw.formats.grid import Grid, read_grid
+from soundlaw.formats.grid import Grid
 from soundlaw.formats.schema import Column, Schema
 from soundlaw.formats.source import Source
-from soundlaw.formats.table import BAD_CELL, records_of
+from soundlaw.formats.table import BAD_CELL, grid_for, records_of
 from soundlaw.model.alphabet import NotationError, split_classes
 from soundlaw.model.columns import Columns
 from soundlaw.model.phonotactics import DEFAULT_TIER, WrittenConstraint
@@ -40,7 +40,7 @@ _TIER_CELL = re.compile(r"\(tier=(.+)\)")
 
 
 def read(source: Source) -> tuple[WrittenConstraint, ...]:
-    grid = read_grid(source)
+    grid = grid_for(source, SCHEMA)
     if all(len(row) > 2 and _TIER_CELL.fullmatch(row[1]) for row in grid.rows):
         rows = [[row[0], _TIER_CELL.sub(r"\1", row[1]), row[2]] for row in grid.rows]
         grid = Grid([["constraint", "tier", "weight"], *rows], [grid.lines[0], *grid.lines], grid.delimiter)

@@ -6,6 +6,7 @@ counts and write the response as `cbind(right, wrong)`.
 """
 
 from soundlaw.formats import labels
+from soundlaw.formats.grid import NOT_AVAILABLE
 from soundlaw.formats.numbers import NO_NUMBER, Numbers, mostly_numbers
 from soundlaw.formats.schema import Schema
 from soundlaw.formats.source import Source
@@ -26,7 +27,7 @@ SCHEMA = Schema(())
 
 def read(source: Source) -> Trials:
     records = read_table(source, SCHEMA)
-    missing = {"", str(source.options.get("missing", "NA"))}
+    missing = {"", NOT_AVAILABLE, str(source.options.get("missing", "NA"))}
     trials = Trials({}, {}, {}, {}, records.lines)
     numeric = {}
     for header, cells in records.extra.items():
