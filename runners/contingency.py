@@ -54,7 +54,8 @@ def check(settings: Settings) -> Iterator[Finding]:
     counts = settings.counts.value
     if counts.if_summed and all(headers := list(map(counts.column, settings.by))):
         cells = set(zip(*(counts.categories[header] for header in headers), strict=True))
-        yield from [counts.if_summed] * (len(cells) < len(counts.counts))
+        if len(cells) < len(counts.counts):
+            yield counts.if_summed
 
 
 def run(settings: Settings, context: Context) -> Tables:

@@ -101,24 +101,32 @@ class FamilySettings(CodedWords):
         whole = self.tree.value.trees
         sample, tips = list(whole[int(self.burn_in * len(whole)) :]), set(whole[0].tip_names)
         if other := next((tree for tree in whole[1:] if set(tree.tip_names) != tips), None):
-            # A classification has a tree for each family, and the wordlist's languages may be in only one.
-            fitting = [
-                (tree.name or str(number), tree)
-                for number, tree in enumerate(whole, 1)
-                if any(finder.find(label) for label in tree.names if not label.isdecimal())
-            ]
-            if len(fitting) == 1:
-                notes.append(f"Of {len(whole):,} trees, only {fitting[0][0]} has the wordlist's languages.")
-                return [fitting[0][1]]
-            message = f"This tree and the first differ in the tips {listed(sorted(tips ^ set(other.tip_names)), 4)}."
-            names = [name for name, _ in fitting] or [tree.name or str(n) for n, tree in enumerate(whole, 1)]
-            remedy = f"Choose one with --tree-option name=NAME: {listed(names, 6)}."
-            remedy += "" if fitting else f" None has a language of the wordlist. {_TABLE_REMEDY}."
-            raise InputError([MIXED_TREES.at(self.tree.file, message, line=other.line, remedy=remedy)])
+            return [self._own_tree(other, finder, notes)]
         if len(sample) > self.max_trees:
             notes.append(f"{self.max_trees:,} of {len(sample):,} trees were used, evenly spaced; see --max-trees.")
             sample = [sample[number * len(sample) // self.max_trees] for number in range(self.max_trees)]
         return sample
+
+    def _own_tree(self, other: Tree, finder: LanguageFinder, notes: list[str]) -> Tree:
+        """`other` has other tips than the first tree, as in a classification with a tree for each family.
+        The wordlist's languages must then be in only one."""
+        whole = self.tree.value.trees
+        named = [(tree.name or str(number), tree) for number, tree in enumerate(whole, 1)]
+        fitting = [
+            (name, tree)
+            for name, tree in named
+            if any(finder.find(label) for label in tree.names if not label.isdecimal())
+        ]
+        if len(fitting) == 1:
+            name, tree = fitting[0]
+            notes.append(f"Of {len(whole):,} trees, only {name} has the wordlist's languages.")
+            return tree
+        differing = sorted(set(whole[0].tip_names) ^ set(other.tip_names))
+        message = f"This tree and the first differ in the tips {listed(differing, 4)}."
+        remedy = f"Choose one with --tree-option name=NAME: {listed([name for name, _ in fitting or named], 6)}."
+        if not fitting:
+            remedy += f" None has a language of the wordlist. {_TABLE_REMEDY}."
+        raise InputError([MIXED_TREES.at(self.tree.file, message, line=other.line, remedy=remedy)])
 
     def _gold_language(self, finder: LanguageFinder) -> str | None:
         found = finder.find(self.gold_language or "")
@@ -136,14 +144,10 @@ class FamilySettings(CodedWords):
         """In a classification, a language may label an inner node, and several varieties may share a Glottocode.
         Each gets a tip below that node. A proto-language is no evidence, and gets none."""
         languages, counts = self.words.value.languages, Counter(tree.names)
-        of_tips, glottocodes = (
-            finder.match(tree.tip_names),
-            dict(zip(languages.ids, languages.glottocodes, strict=True)),
-        )
-        left_out = {
-            key for key, name in zip(languages.ids, languages.names, strict=True) if name[:5].lower() == "proto"
-        }
-        left_out |= {gold} if gold else set()
+        of_tips = finder.match(tree.tip_names)
+        glottocodes = dict(zip(languages.ids, languages.glottocodes, strict=True))
+        names = zip(languages.ids, languages.names, strict=True)
+        left_out = {key for key, name in names if key == gold or name[:5].lower() == "proto"}
         taken, tips = left_out.union(*of_tips.values()), {}
         for label in (label for label, count in counts.items() if count == 1 and any(map(str.isalpha, label))):
             found = of_tips[label] if label in of_tips else [key for key in finder.find(label) if key not in taken]

@@ -60,9 +60,11 @@ def _glosses_itself(grid: Grid, roles: dict[str, int], source: Source) -> bool:
     """Under `Word, English, German`, the first column has the meanings if it mostly repeats the English words."""
     if roles.keys() != {"form", "concept"} or roles["form"] or source.columns or "rows" in source.options:
         return False
-    rows = [row for row in grid.rows[1:] if len(row) > roles["concept"]]
-    alike = sum(header_key(row[0]) == header_key(row[roles["concept"]]) for row in rows)
-    return header_key(grid.rows[0][roles["concept"]]) == "english" and len(grid.rows[0]) > 2 and 2 * alike > len(rows)
+    header, english = grid.rows[0], roles["concept"]
+    if len(header) <= 2 or header_key(header[english]) != "english":
+        return False
+    alike = [header_key(row[0]) == header_key(row[english]) for row in grid.rows[1:] if len(row) > english]
+    return 2 * sum(alike) > len(alike)
 
 
 def _is_lingpy(grid: Grid) -> bool:

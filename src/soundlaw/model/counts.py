@@ -7,7 +7,7 @@ from soundlaw.model.findings import Finding
 
 @dataclass(frozen=True)
 class Counts:
-    """`variants` has, for a column with two spellings of a category, the error to give if it is used.
+    """`variants` has, for a column with a misspelt or broken category, the error to give if it is used.
     `if_summed` is the error to give if several rows fall into one cell."""
 
     categories: dict[str, list[str]]

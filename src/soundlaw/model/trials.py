@@ -9,7 +9,7 @@ from soundlaw.model.findings import Finding
 class Trials:
     """`cells` has every column as text, with None where it is missing, and `numbers` those that are all numbers.
     `doubts` has, for a column that is mostly numbers, the error to give if it is used as a predictor.
-    `variants` has, for a factor with two spellings of a level, the error to give if it is used at all."""
+    `variants` has, for a factor with a misspelt or broken level, the error to give if it is used at all."""
 
     cells: dict[str, list[str | None]]
     numbers: dict[str, list[float | None]]

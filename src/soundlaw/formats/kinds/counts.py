@@ -33,15 +33,16 @@ SCHEMA = Schema(
 def read(source: Source) -> Counts:
     if (choice := source.options.get("count")) not in (None, "rows"):
         raise source.fail(OPTION, f"count cannot be {choice!r}.", remedy="Write rows, or use --column count=HEADER.")
-    records, doubt = read_table(source, Schema(()) if choice else SCHEMA), None
+    records, if_summed = read_table(source, Schema(()) if choice else SCHEMA), None
     if header_key(name := records.headers.get("count", "")).startswith(("freq", "tokens")) and not source.columns:
         message = "Each row may count once, or as often as this column says."
         remedy = f"Add --option count=rows, or --column count={name}."
-        doubt = FREQUENCY.at(source.name, message, line=records.lines[0], column=name, remedy=remedy)
-    counts = Counts({}, records.columns.get("count") or [1] * len(records.lines), if_summed=doubt)
+        if_summed = FREQUENCY.at(source.name, message, line=records.lines[0], column=name, remedy=remedy)
+    counts = Counts({}, records.columns.get("count") or [1] * len(records.lines), if_summed=if_summed)
     for header, cells in records.extra.items():
         counts.categories[header], doubt = labels.levels(cells, records.lines, source, header)
-        counts.variants.update({header: doubt} if doubt else {})
+        if doubt:
+            counts.variants[header] = doubt
     return counts
 
 

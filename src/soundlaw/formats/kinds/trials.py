@@ -38,7 +38,8 @@ def read(source: Source) -> Trials:
         trials.cells[header] = [None if text in absent else text for text in cells]
         if header not in numeric:
             trials.cells[header], doubt = labels.levels(trials.cells[header], records.lines, source, header)
-            trials.variants.update({header: doubt} if doubt else {})
+            if doubt:
+                trials.variants[header] = doubt
     numbers = Numbers((text for texts in numeric.values() for text in texts), records.delimiter, source.decimal)
     for header, texts in numeric.items():
         values: dict[str | None, float | None] = {None: None}

@@ -78,9 +78,9 @@ def _check_datatype(table: Table, column: Column) -> Collection[str]:
     if column.parse is None:
         return ()
     parse, invalid = column.parse, set()
-    # Ids mostly have a pattern and nothing else, and then only those that miss it need parsing.
     items = table.items(column)
     with deadline(PATTERN_SECONDS.value if column.base == "string" else 0) as late:
+        # Ids mostly have a pattern and nothing else, and then only those that miss it need parsing.
         for item in filterfalse(column.pattern.match, items) if column.pattern else items:
             try:
                 parse(item)
